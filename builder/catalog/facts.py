@@ -22,6 +22,7 @@ class TensorFlow:
     code: Code
     libraries: tuple[str, ...]
     collectives: tuple[str, ...]  # NCCL and its like, which follow TensorFlow's version and not CUDA's
+    common: tuple[str, ...]  # its large libraries that are the same file in every Python's wheel
     caps: tuple[str, ...]  # that keep its dependencies to its own age
 
 
@@ -99,7 +100,7 @@ def tensorflows() -> tuple[TensorFlow, ...]:
             row["cuda"],
             row["cudnn"] if "." in row["cudnn"] else published["cudnn"][versions.line(version)],
             _code(row),
-            *(tuple(row.get(key, ())) for key in ("libraries", "collectives", "caps")),
+            *(tuple(row.get(key, ())) for key in ("libraries", "collectives", "common", "caps")),
         )
         for version, row in (published["source_only"] | table("measured/tensorflow")).items()
     )

@@ -57,6 +57,7 @@ class Solver:
         self.network = network
         self.conda = CondaForge(network)
         self.sets = sets
+        self.libraries: dict[str, Need] = {}
 
     def tools(self) -> Packages:
         # Only the .tar.bz2 build of micromamba can be unpacked with what every base has.
@@ -90,6 +91,8 @@ class Solver:
             needs["collectives"] = Need(
                 f"collectives-tf{release.version}", "tensorflow", lambda: self._nvidia(release.collectives)
             )
+        if release.common and stack.build == "binary" and stack.variant != "devel":
+            needs["libraries"] = self._libraries(stack)
         needs["python"] = Need(
             f"python-{stack.python}-glibc{glibc}", "python", lambda: self._python(stack, glibc)
         )
@@ -107,6 +110,18 @@ class Solver:
                 f"{tensorflow}-pip-{fingerprint(pip)[:12]}", "pip", lambda: self._pip(stack, pip, tensorflow)
             )
         return needs
+
+    def _libraries(self, stack: Stack) -> Need:
+        """Any Python's wheel has them. That of the first to ask serves all others, for as long as it is locked."""
+        release = stack.tensorflow
+        family = f"libraries-tf{release.version}-py"
+        locked = next((name for name in self.sets if name.startswith(family)), family + stack.python)
+        wheel, options = [f"{release.package}=={release.version}"], ["--no-deps", "--only-binary", ":all:"]
+
+        def solve() -> Packages:
+            return python.resolve(self.network, wheel, stack.python, stack.base.glibc, options=options)
+
+        return self.libraries.setdefault(family, Need(locked, "tensorflow", solve))
 
     def _for_compiling(self, image: Image, dependencies: str, say: Callable[[str], None]) -> dict[str, Need]:
         assert image.recipe

@@ -17,7 +17,7 @@ from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.render import templates
 
-_LARGE = ("cuda", "cudnn", "collectives", "tensorflow")
+_LARGE = ("cuda", "cudnn", "collectives", "libraries", "tensorflow")
 _AT_ONCE = 8
 
 

@@ -70,6 +70,7 @@ def render(
         "conda_channel": conda_channel,
         "newest_gcc": stack.cuda.gcc,
         "layers": layers,
+        "libraries": _libraries(image, locked) if "libraries" in layers else None,
         "cuda_line": stack.cuda.version,
         "from_files": stack.from_files,
         "source": image.recipe and source.values(image.recipe, base.identity, files, large or {}),
@@ -93,6 +94,13 @@ def render(
     }
     inputs = fingerprint([base.identity, digests])
     return Context({**files, **(large or {})}, inputs, _stages(dockerfile, base, digests))
+
+
+def _libraries(image: Image, locked: LockedImage) -> dict[str, object] | None:
+    """The set's name ends in the Python whose wheel it holds."""
+    python = re.search(r"-py([0-9.]+)$", locked.layers["libraries"])
+    names = image.stack.tensorflow.common
+    return {"python": python[1], "names": names} if python and names else None
 
 
 def _stages(dockerfile: str, base: BaseImage, digests: Mapping[str, str]) -> dict[str, str]:

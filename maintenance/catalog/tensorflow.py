@@ -14,6 +14,7 @@ from maintenance.catalog import ages, code
 from maintenance.catalog.packages import File, remembered, wheel_libraries, wheels
 
 _ONE_PACKAGE = Version("2.1")  # before it, `tensorflow` had no GPU code
+_WORTH_A_LAYER = 300_000_000  # bytes
 _MANYLINUX = {"manylinux1": "2.5", "manylinux2010": "2.12", "manylinux2014": "2.17"}
 
 
@@ -52,6 +53,7 @@ def releases() -> dict[str, Any]:
             "collectives": [
                 f"{name}=={pin}" for name, pin in pins.items() if re.search("nccl|nvshmem", name)
             ],
+            **({"common": common} if (common := _common(files)) else {}),
             "caps": ages.caps(version, wheel["requires"], dates),
         }
     return rows
@@ -65,6 +67,19 @@ def _python(file: File) -> str:
 def glibc(file: File) -> str:
     tag = file.name.split("-")[-1]
     return f"2.{match[1]}" if (match := re.search(r"_2_([0-9]+)", tag)) else _MANYLINUX[tag.split("_")[0]]
+
+
+def _common(files: list[File]) -> list[str]:
+    """The libraries that every Python's wheel has alike. A build goes by their SHA-256, not by this."""
+
+    def libraries(file: File) -> list[tuple[str, int, int]]:
+        with RemoteZip(file.url) as wheel:
+            found = (m for m in wheel.infolist() if re.fullmatch(r"tensorflow/lib\w+\.so\.2", m.filename))
+            return [(m.filename.partition("/")[2], m.file_size, m.CRC) for m in found]
+
+    each = [remembered(f"{file.sha256}-libraries", partial(libraries, file)) for file in files]
+    alike = [row for row in each[0] if all(row in rows for rows in each)]
+    return sorted(row[0] for row in alike) if sum(row[1] for row in alike) > _WORTH_A_LAYER else []
 
 
 def _measure(file: File) -> dict[str, Any]:

@@ -1,20 +1,53 @@
-"""fetch.py PYLOCK LIST FOLDER: the wheel that uv found, as a file. uv itself can only unpack one.
+"""fetch.py PYLOCK LIST FOLDER: each wheel that uv found, unpacked into a folder of its own in FOLDER.
 
-This is a single try. Exit status 3 means a wrong hash; after any other failure, uv takes over.
+uv downloads, hashes and inflates a wheel on one core, and cannot leave a file out. This is a single try:
+the lines of LIST that it failed at are written to FOLDER/left.txt, for uv and its retries.
+Exit status 3 means a wrong hash, which nothing may retry.
 It runs on the tools' Python, never on the image's.
 """
 
 import base64
+import collections
 import hashlib
 import os
+import queue
 import re
+import shutil
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import unquote, urlsplit
 from urllib.request import Request, urlopen
 
 import tomllib
+import unzip
 
-WRONG_HASH = 3
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Callable, Iterator  # noqa: F401
+
+DONE, FAILED, WRONG_HASH = 0, 1, 3
+PIECE, PIECES_AHEAD, AT_ONCE = 1 << 20, 16, 4
+
+Wheel = collections.namedtuple("Wheel", "package line hashes url name")
+
+
+def wheels(pylock, listed):
+    # type: (str, str) -> list[Wheel]
+    """There is no address where uv found none, or several: which of them is best is for uv to say."""
+    with open(pylock, "rb") as found, open(listed) as locked:
+        files = {row["name"]: row.get("wheels", []) for row in tomllib.load(found).get("packages", [])}
+        lines = locked.readlines()
+
+    def wheel(line):
+        # type: (str) -> Wheel
+        package = line.partition("==")[0]
+        url = files[package][0].get("url", "") if len(files.get(package, [])) == 1 else ""
+        name = os.path.basename(unquote(urlsplit(url).path))
+        return Wheel(package, line, re.findall("sha256:([0-9a-f]+)", line), url, name)
+
+    return [wheel(line) for line in lines]
 
 
 def request(url):
@@ -33,37 +66,72 @@ def request(url):
     return made
 
 
-def fetch(url, path):
-    # type: (str, str) -> str
-    digest, size, silence = hashlib.sha256(), 0, float(os.environ["UV_HTTP_TIMEOUT"])
-    with urlopen(request(url), timeout=silence) as reply, open(path, "wb") as file:
-        expected = int(reply.headers["Content-Length"])
-        for piece in iter(lambda: reply.read(1 << 20), b""):
-            digest.update(piece)
-            size += file.write(piece)
-    if size != expected:
+def download(wheel):
+    # type: (Wheel) -> Iterator[bytes]
+    with urlopen(request(wheel.url), timeout=float(os.environ["UV_HTTP_TIMEOUT"])) as reply:
+        left = int(reply.headers["Content-Length"])
+        say("Downloading " + wheel.name)
+        for piece in iter(partial(reply.read, PIECE), b""):
+            left -= len(piece)
+            yield piece
+    if left:
         raise EOFError
-    return digest.hexdigest()
+
+
+def say(text):
+    # type: (str) -> None
+    os.write(1, (text + "\n").encode())
+
+
+def digested(pieces, work):
+    # type: (Iterator[bytes], Callable[[Iterator[bytes]], None]) -> tuple[str | None, bool]
+    """Hands the pieces to `work`, from a second thread. Returns their hash, if all came, and whether it went well."""
+    ahead, digests = queue.Queue(PIECES_AHEAD), []
+
+    def read():
+        # type: () -> None
+        digest = hashlib.sha256()
+        try:
+            for piece in pieces:
+                digest.update(piece)
+                ahead.put(piece)
+            digests.append(digest.hexdigest())
+        except Exception:  # its text may hold a signed address
+            pass
+        ahead.put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    arriving, worked = iter(ahead.get, None), True
+    try:
+        work(arriving)
+    except Exception:
+        worked = False
+    for _ in arriving:  # only the hash tells a damaged file from one that is beyond us
+        pass
+    return (digests[0] if digests else None), worked
+
+
+def take(wheel, folder, **choice):
+    # type: (Wheel, str, **object) -> int
+    """The folder is there only if the hash was right. `choice` is for unzip.unpack."""
+    digest, worked = digested(download(wheel), partial(unzip.unpack, folder=folder, **choice))
+    if digest in wheel.hashes and worked:
+        return DONE
+    shutil.rmtree(folder, ignore_errors=True)
+    if digest is None or digest in wheel.hashes:
+        return FAILED
+    say("error: Hash mismatch for %s: the lock has no sha256:%s" % (wheel.name, digest))
+    return WRONG_HASH
 
 
 def main(pylock, listed, folder):
     # type: (str, str, str) -> int
-    with open(pylock, "rb") as found, open(listed) as locked:
-        wheels = tomllib.load(found)["packages"][0]["wheels"]
-        hashes = re.findall("sha256:([0-9a-f]+)", locked.read())
-    if len(wheels) != 1:  # which of them is best is for uv to say
-        return 1
-    name = os.path.basename(unquote(urlsplit(wheels[0]["url"]).path))
-    print("Downloading " + name)
-    sys.stdout.flush()
-    try:
-        digest = fetch(wheels[0]["url"], os.path.join(folder, name))
-    except Exception:  # its text may hold a signed address
-        return 1
-    if digest not in hashes:
-        print("error: Hash mismatch for %s: the lock has no sha256:%s" % (name, digest))
-        return WRONG_HASH
-    return 0
+    wanted = wheels(pylock, listed)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        results = list(pool.map(lambda wheel: take(wheel, os.path.join(folder, wheel.package)), wanted))
+    with open(os.path.join(folder, "left.txt"), "w") as file:
+        file.writelines(wheel.line for wheel, result in zip(wanted, results) if result != DONE)
+    return WRONG_HASH if WRONG_HASH in results else DONE
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 #!/bin/sh
 # nvidia.sh LIST...: NVIDIA's libraries, as wheels or conda packages, into the one layout.
 set -eu
-# shellcheck source=network.sh
-. /run/scripts/network.sh
+# shellcheck source=wheels.sh
+. /run/scripts/wheels.sh
 
 cuda=/usr/local/cuda
 mkdir -p "$cuda/lib64" "$cuda/bin" "$cuda/include" "$cuda/licenses" "$cuda/extras/CUPTI"
@@ -17,8 +17,15 @@ take() {
 }
 
 from_wheels() {
-    /run/tools/env/bin/uv pip install --python /run/tools/env/bin/python --target "$unpacked" \
-        --requirements "$1" --require-hashes --no-deps
+    fetched=$(mktemp -d)
+    locate "$1" --python "$tools_python"
+    tool fetch.py "$located" "$1" "$fetched"
+    if [ -s "$fetched/left.txt" ]; then
+        uv_install --python "$tools_python" --target "$fetched/uv" --requirements "$fetched/left.txt"
+    fi
+    for wheel in "$fetched"/*/; do
+        take "$wheel" "$unpacked"
+    done
     for component in "$unpacked"/nvidia/*/; do
         take "$component/lib" "$cuda/lib64"
         take "$component/bin" "$cuda/bin"

@@ -1,24 +1,18 @@
 #!/bin/sh
 # pip.sh WHEELS [SDISTS]: the listed Python packages, each checked against its hash.
 set -eu
-# shellcheck source=network.sh
-. /run/scripts/network.sh
+# shellcheck source=wheels.sh
+. /run/scripts/wheels.sh
 
 python=/opt/python/bin/python
-uv() {
-    /run/tools/env/bin/uv pip install --require-hashes --no-deps "$@"
-}
-
-# Bytecode holds its source's time. One that follows from the lists makes it the same in every build, and
-# still differs from that of a file which it replaces.
-time=$((1000000000 + $(cat "$@" | cksum | cut -d' ' -f1) % 500000000))
+time=$(file_time "$@")
 export PYTHONDONTWRITEBYTECODE=1
 touch "$scratch/start"
 
 # Source packages are built with the locked setuptools, so nothing unlocked is ever downloaded.
 for list in "$@"; do
     if $python -c 'import sys; sys.exit(sys.version_info < (3, 7))'; then
-        uv --python $python --requirements "$list" --no-build-isolation
+        uv_install --python $python --requirements "$list" --no-build-isolation
         continue
     fi
     # uv does not install into older Pythons. The locked pip does, starting with itself.
@@ -28,7 +22,7 @@ for list in "$@"; do
         patiently $python -m pip "$@"
     else
         grep '^pip==' "$list" >"$scratch/pip.txt"
-        uv --python /run/tools/env/bin/python --target "$scratch/pip" --requirements "$scratch/pip.txt"
+        uv_install --python "$tools_python" --target "$scratch/pip" --requirements "$scratch/pip.txt"
         patiently env PYTHONPATH="$scratch/pip" $python -m pip "$@" --ignore-installed
     fi
 done

@@ -1,4 +1,7 @@
-"""slim.py SITE_PACKAGES: takes out of TensorFlow what only a compiler or a debugger reads."""
+"""slim.py SITE_PACKAGES SHARED: takes out of TensorFlow what only a compiler or a debugger reads.
+
+A library that the folder SHARED holds already becomes a link to it.
+"""
 
 import csv
 import glob
@@ -95,17 +98,29 @@ def remove_if_empty(folder):
         os.rmdir(folder)
 
 
-def slim(site, record):
-    # type: (str, str) -> None
-    """The package's list of its files is kept true, for pip and for scanners."""
+def rows(record):
+    # type: (str) -> list[list[str]]
+    """Each file's name, hash and size, as its wheel gave them."""
+    if not os.path.exists(record):
+        return []
     with open(record) as file:
-        rows = list(csv.reader(file))
-    kept, gone = [], []
-    for row in rows:
+        return [row for row in csv.reader(file) if row]
+
+
+def slim(site, record, shared):
+    # type: (str, str, str) -> None
+    """The package's list of its files is kept true, for pip and for scanners."""
+    kept, gone, held = [], [], rows(os.path.join(shared, "RECORD"))
+    for row in sorted(rows(record)):
         path = os.path.join(site, row[0])
         # uv notes when a local wheel was made, which differs from build to build.
         if unneeded(row[0]) or row[0].endswith(".dist-info/uv_cache.json"):
             gone.append(path)
+        elif row in held:
+            if os.path.lexists(path):
+                os.remove(path)
+            os.symlink(os.path.join(shared, os.path.basename(path)), path)
+            kept.append([row[0], "", ""])
         elif LIBRARY.match(row[0]) and not os.path.islink(path) and strip(path):
             kept.append([row[0], "", str(os.path.getsize(path))])
         else:
@@ -115,11 +130,11 @@ def slim(site, record):
         csv.writer(file, lineterminator="\n").writerows(kept)
 
 
-def main(site):
-    # type: (str) -> None
+def main(site, shared):
+    # type: (str, str) -> None
     for record in glob.glob(site + "/*.dist-info/RECORD"):
         if re.match(r"(tensorflow(_gpu)?|tf_nightly(_gpu)?)-", os.path.basename(os.path.dirname(record))):
-            slim(site, record)
+            slim(site, record, shared)
     for include in glob.glob(site + "/tensorflow*/include"):
         folders = [folder for folder, _, _ in os.walk(include)]
         for depth in sorted({folder.count("/") for folder in folders}, reverse=True):
@@ -127,4 +142,4 @@ def main(site):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

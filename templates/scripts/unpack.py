@@ -1,71 +1,83 @@
-"""unpack.py WHEEL SITE_PACKAGES FOLDER: TensorFlow's own folder, less its headers, straight into place.
+"""unpack.py PYLOCK LIST FOLDER TIME SHARED CACHE NOTES: TensorFlow's wheel, with fetch.py's exit status.
 
-The headers are five in six of its files. What else the wheel holds becomes a small wheel in FOLDER, for uv
-to install. The lines that its RECORD then lacks are written to FOLDER/RECORD.
+Its own folder goes to FOLDER/own, less the headers, which are five in six of its files, and less what SHARED
+holds. What else it has becomes a small wheel in FOLDER, for uv to install. The lines that its RECORD then
+lacks are written to FOLDER/RECORD. CACHE and NOTES are those of libraries.py.
 It runs on the tools' Python, never on the image's.
 """
 
 import csv
-import io
+import glob
 import os
 import re
 import shutil
 import sys
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import fetch
 import slim
+import unzip
 
 OWN = re.compile(r"tensorflow(_core)?/")
 
-try:  # twice as fast as zlib
-    from isal import isal_zlib
 
-    vars(zipfile).update(zlib=isal_zlib, crc32=isal_zlib.crc32)
-except ImportError:
-    pass
+def cached(wheel, folder, cache, notes):
+    # type: (fetch.Wheel, str, str, str) -> bool
+    def pieces(path):
+        with open(path, "rb") as file:
+            for piece in iter(partial(file.read, fetch.PIECE), b""):  # noqa: UP028
+                yield piece
 
-
-def place(wheel, member, site, time):
-    # type: (zipfile.ZipFile, zipfile.ZipInfo, str, int) -> None
-    if ".." in member.filename.split("/"):
-        raise ValueError("the wheel has a file outside its folder: " + member.filename)
-    path = os.path.join(site, member.filename)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    with wheel.open(member) as source, open(path, "wb") as file:
-        shutil.copyfileobj(source, file, 1 << 20)
-    os.chmod(path, 0o755 if member.external_attr >> 16 & 0o111 else 0o644)
-    os.utime(path, (time, time))
+    for note in filter(os.path.exists, (os.path.join(notes, digest) for digest in wheel.hashes)):
+        with open(note) as file:
+            digest = file.read()
+        work = partial(unzip.unpack, folder=folder)
+        if fetch.digested(pieces(os.path.join(cache, digest)), work) == (digest, True):
+            return True
+        shutil.rmtree(folder, ignore_errors=True)
+    return False
 
 
-def text(rows):
-    # type: (list[list[str]]) -> str
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
-    return buffer.getvalue()
+def write(record, rows):
+    # type: (str, list[list[str]]) -> None
+    with open(record, "w") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
-def main(path, site, folder):
-    # type: (str, str, str) -> None
-    with zipfile.ZipFile(path) as wheel:
-        members = [m for m in wheel.infolist() if not m.is_dir() and not slim.unneeded(m.filename)]
-        (record,) = (m for m in members if re.match(r"[^/]+\.dist-info/RECORD$", m.filename))
-        rows = csv.reader(wheel.read(record).decode().splitlines())
-        kept = [row for row in rows if row and not slim.unneeded(row[0])]
-        with open(os.path.join(folder, "RECORD"), "w") as file:
-            file.write(text([row for row in kept if OWN.match(row[0])]))
-        rest = text([row for row in kept if not OWN.match(row[0])]).encode()
-        with zipfile.ZipFile(os.path.join(folder, os.path.basename(path)), "w") as small:
-            for member in (m for m in members if not OWN.match(m.filename)):
-                entry = zipfile.ZipInfo(member.filename)
-                entry.external_attr = member.external_attr
-                small.writestr(entry, rest if member is record else wheel.read(member))
+def part(whole, small, own, time):
+    # type: (str, str, str, int) -> None
+    with zipfile.ZipFile(small, "w") as wheel:
+        for folder, _, files in os.walk(whole):
+            for path in (os.path.join(folder, file) for file in files):
+                if OWN.match(path[len(whole) + 1 :]):
+                    os.utime(path, (time, time))
+                else:
+                    wheel.write(path, path[len(whole) + 1 :])
+    os.mkdir(own)
+    for name in os.listdir(whole):
+        if OWN.match(name + "/"):
+            os.rename(os.path.join(whole, name), os.path.join(own, name))
 
-        time = 1000000000 + record.CRC % 500000000  # for the bytecode's sake, as in pip.sh
-        own = sorted((m for m in members if OWN.match(m.filename)), key=lambda m: -m.file_size)
-        with ThreadPoolExecutor(2) as pool:  # one for the largest library, and one for all else
-            list(pool.map(lambda member: place(wheel, member, site, time), own))
+
+def main(pylock, listed, folder, time, shared, cache, notes):
+    # type: (str, str, str, str, str, str, str) -> int
+    (wheel,), whole = fetch.wheels(pylock, listed), os.path.join(folder, "whole")
+    held = slim.rows(os.path.join(shared, "RECORD"))
+    names = {row[0] for row in held}
+    if not (wheel.url and cached(wheel, whole, cache, notes)):
+        status = fetch.take(wheel, whole, wanted=lambda name: name not in names and not slim.unneeded(name))
+        if status != fetch.DONE:
+            return status
+    (record,) = glob.glob(whole + "/*.dist-info/RECORD")
+    rows = [row for row in slim.rows(record) if not slim.unneeded(row[0])]
+    if any(row[0] in names and row not in held for row in rows):  # this wheel's is another after all
+        return fetch.FAILED
+    write(os.path.join(folder, "RECORD"), [row for row in rows if OWN.match(row[0])])
+    write(record, [row for row in rows if not OWN.match(row[0])])
+    part(whole, os.path.join(folder, wheel.name), os.path.join(folder, "own"), int(time))
+    return fetch.DONE
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

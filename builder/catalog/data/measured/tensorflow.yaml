@@ -964,6 +964,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.11, libcublasLt.so.11, libcudart.so.11.0, libcudnn.so.8, libcufft.so.10, libcupti.so.11.8, libcusolver.so.11, libcusparse.so.11]
   collectives: []
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<2, astunparse<2, flatbuffers<24, google-pasta<0.3, h5py<4, libclang<17, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.33, termcolor<3, wrapt<2]
 2.13.1:
   package: tensorflow
@@ -975,6 +976,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.11, libcublasLt.so.11, libcudart.so.11.0, libcudnn.so.8, libcufft.so.10, libcupti.so.11.8, libcusolver.so.11, libcusparse.so.11]
   collectives: []
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<2, astunparse<2, flatbuffers<24, google-pasta<0.3, h5py<4, libclang<17, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.33, termcolor<3, wrapt<2]
 2.14.0:
   package: tensorflow
@@ -986,6 +988,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.11, libcublasLt.so.11, libcudart.so.11.0, libcudnn.so.8, libcufft.so.10, libcupti.so.11.8, libcusolver.so.11, libcusparse.so.11]
   collectives: [nvidia-nccl-cu11==2.16.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<24, gast<0.6, google-pasta<0.3, h5py<4, libclang<17, numpy<1.27, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.35, termcolor<3, typing-extensions<5]
 2.14.1:
   package: tensorflow
@@ -997,6 +1000,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.11, libcublasLt.so.11, libcudart.so.11.0, libcudnn.so.8, libcufft.so.10, libcupti.so.11.8, libcusolver.so.11, libcusparse.so.11]
   collectives: [nvidia-nccl-cu11==2.16.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<24, gast<0.6, google-pasta<0.3, h5py<4, libclang<17, numpy<1.27, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.35, termcolor<3, typing-extensions<5]
 2.15.0:
   package: tensorflow
@@ -1008,6 +1012,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.8, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.16.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<24, gast<0.6, google-pasta<0.3, h5py<4, libclang<17, numpy<1.27, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.35, termcolor<3, typing-extensions<5]
 2.15.0.post1:
   package: tensorflow
@@ -1019,6 +1024,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.8, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.16.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<24, gast<0.6, google-pasta<0.3, h5py<4, libclang<17, numpy<1.27, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.35, termcolor<3, typing-extensions<5]
 2.15.1:
   package: tensorflow
@@ -1030,6 +1036,7 @@
   ptx: [8.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.8, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.16.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<24, gast<0.6, google-pasta<0.3, h5py<4, libclang<17, numpy<1.27, opt-einsum<4, six<2, tensorflow-io-gcs-filesystem<0.35, termcolor<3, typing-extensions<5]
 2.16.1:
   package: tensorflow
@@ -1136,6 +1143,7 @@
   ptx: [9.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.9, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.25.1]
+  common: [libtensorflow_cc.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<26, gast<0.7, google-pasta<0.3, h5py<4, keras<3.12, libclang<19, ml-dtypes<0.6, numpy<2.4, opt-einsum<4, protobuf<7, six<2, termcolor<4, typing-extensions<5,
     wrapt<2]
 2.21.0:
@@ -1148,6 +1156,7 @@
   ptx: [9.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.9, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.27.7]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<26, gast<0.8, google-pasta<0.3, keras<3.14, libclang<19, ml-dtypes<0.6, numpy<2.5, opt-einsum<4, six<2, termcolor<4, typing-extensions<5, wrapt<3]
 2.22.0:
   package: tensorflow
@@ -1159,4 +1168,5 @@
   ptx: [9.0]
   libraries: [libcublas.so.12, libcublasLt.so.12, libcudart.so.12, libcudnn.so.9, libcufft.so.11, libcupti.so.12, libcusolver.so.11, libcusparse.so.12]
   collectives: [nvidia-nccl-cu12==2.30.7, nvidia-nvshmem-cu12==3.2.5]
+  common: [libtensorflow_cc.so.2, libtensorflow_framework.so.2]
   caps: [absl-py<3, astunparse<2, flatbuffers<26, gast<0.8, google-pasta<0.3, keras<3.16, libclang<19, ml-dtypes<0.8, numpy<2.6, opt-einsum<4, six<2, termcolor<4, typing-extensions<5, wrapt<3]
