@@ -17,6 +17,11 @@ class Builder:
     engine: Engine | None = None  # another engine, into which it builds instead
     registry_cache: bool = False
 
+    @property
+    def saves_early(self) -> bool:
+        """Whether asking it for a finished stage takes work off the end of a build."""
+        return self.own and not self.registry_cache
+
 
 def find(name: str, usual: Buildx, own: Engine) -> Builder:
     buildx = replace(usual, variables={**usual.variables, "BUILDX_BUILDER": name})

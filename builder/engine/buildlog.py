@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_STEP = re.compile(r"#\d+ \[([a-z]+) +(\d+)/(\d+)\] ")
+_STEP = re.compile(r"#\d+ \[([a-z]+) +\d+/\d+\] ")
 _TELLING = re.compile(
     r"^(E:|Err:)|error|fatal|critical|fail|cannot|unable|no space|mismatch|denied|not found", re.I
 )
@@ -16,17 +16,11 @@ class Stages:
     def __init__(self) -> None:
         self.steps: dict[str, str] = {}
         self.current = ""
-        self.made: list[str] = []  # those whose last step has run to its end, in that order
-        self._last: set[str] = set()
 
     def entered(self, line: str) -> str | None:
         step, _, rest = line.partition(" ")
         if named := _STEP.match(line):
             self.steps[step] = named[1]
-            if named[2] == named[3]:
-                self._last.add(step)
-        if step in self._last and rest.startswith("DONE"):
-            self.made.append(self.steps[step])
         stage = (
             "export" if rest == "exporting layers" else self.steps.get(step) if rest[:1].isdigit() else None
         )

@@ -112,7 +112,7 @@ class Solver:
         return needs
 
     def _libraries(self, stack: Stack) -> Need:
-        """Any Python's wheel has them. That of the first to ask serves all others, for as long as it is locked."""
+        """Any Python's wheel has them. That of the first to ask serves all, for as long as it is locked."""
         release = stack.tensorflow
         family = f"libraries-tf{release.version}-py"
         locked = next((name for name in self.sets if name.startswith(family)), family + stack.python)

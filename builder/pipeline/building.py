@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from builder.pipeline.events import Step
 from builder.pipeline.logs import Log
 from builder.pipeline.options import Options
 from builder.pipeline.saving import Saver
+from builder.pipeline.schedule import light
 from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.publish import names, record
@@ -37,27 +38,20 @@ def run(
     files: Files,
     flags: Sequence[str],
     log: Log,
-    made: Callable[[str], None] = lambda _: None,
 ) -> list[str]:
-    """One call of buildx, for the image `name`. Returns its warnings. `made` hears of finished stages."""
+    """One call of buildx, for the image `name`. Returns its warnings."""
     lines: list[str] = []
     stages = buildlog.Stages()
-
-    def tell() -> None:
-        while stages.made:
-            made(stages.made.pop(0))
 
     def take(line: str) -> None:
         lines.append(line := log.write(line))
         if stage := stages.entered(line):
             workshop.emit(Step(name, "saving the layers" if stage == "export" else f"building: {stage}"))
-            tell()  # only now, when BuildKit is sure to have them in its cache
 
     with tempfile.TemporaryDirectory(dir=workshop.scratch) as folder:
         templates.write(files, Path(folder))
         if not buildx.build(Path(folder), flags, take):
             raise BuildError(name, buildlog.decisive_lines(lines), buildlog.failed_output(lines))
-    tell()
     return list(filter(None, map(buildlog.warning, lines)))
 
 
@@ -66,7 +60,6 @@ def on_builder(
     task: Task,
     flags: Sequence[str],
     log: Log,
-    made: Callable[[str], None] = lambda _: None,
 ) -> list[str]:
     """The image's own Dockerfile, on the builder that the run was given."""
     base, handing = workshop.once(("handed", task.base), partial(_hand_over, workshop, task.base))
@@ -74,7 +67,7 @@ def on_builder(
         f"FROM {task.base.reference} ", f"FROM {base} "
     )
     files = {**task.context.files, "Dockerfile": dockerfile}
-    return run(workshop, workshop.builder().buildx, task.name, files, [*handing, *flags], log, made)
+    return run(workshop, workshop.builder().buildx, task.name, files, [*handing, *flags], log)
 
 
 def _hand_over(workshop: Workshop, base: BaseImage) -> tuple[str, list[str]]:
@@ -99,9 +92,7 @@ def build(workshop: Workshop, task: Task, options: Options, reference: str, log:
         return ["--no-cache-filter", ",".join(own)] if own else []
 
     log.restart()
-    # Two builds that reach one stage at once may each make their own copy of it. So one image builds
-    # it, and the others then find it in the cache. That holds under `--rebuild` too.
-    for stage in task.shared:
+    for stage in task.stops:  # each is built once in a run, under `--rebuild` too
         own, stages = stages[: stages.index(stage) + 1], stages[stages.index(stage) + 1 :]
         flags = [
             "--target",
@@ -112,19 +103,19 @@ def build(workshop: Workshop, task: Task, options: Options, reference: str, log:
         ]
         warnings += workshop.once(
             task.context.stages[stage],
-            partial(on_builder, workshop, task, flags, log, saver.made),
+            partial(on_builder, workshop, task, flags, log),
             partial(workshop.emit, Step(task.name, f"waiting for a shared layer: {stage}")),
         )
-        saver.shared(stage)
+        saver.save(stage)
     flags = ["--load", "--label", f"{labels.INPUTS}={task.context.inputs}", *writing]
     if options.rebuild:
-        caching = afresh(stages) if task.shared else ["--no-cache"]
+        caching = afresh(stages) if task.stops else ["--no-cache"]
         flags += ["--label", f"{labels.REBUILT_AT}={workshop.once('rebuilt at', record.now)}"]
     else:
         # The last stage takes the OS updates, and the cache may hold it from weeks ago.
         caching = [*reading, *afresh(stages[-1:] if options.refresh else ())]
-    if saver.early:
-        warnings += on_builder(workshop, task, ["--output", "type=cacheonly", *caching], log, saver.made)
+    if builder.saves_early and light(task):
+        warnings += on_builder(workshop, task, ["--output", "type=cacheonly", *caching], log)
         workshop.emit(Step(task.name, "saving the layers"))
     else:
         flags += caching

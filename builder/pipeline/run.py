@@ -1,6 +1,5 @@
 """The main job: lock, render, build, check and publish every image of a plan."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from builder.network.settings import discover, remembered_conda_channel
 from builder.pipeline import checking, finding, locking, logs, making, publishing, sharing, sources, space
 from builder.pipeline.events import Emit, Finished, ImageResult
 from builder.pipeline.options import Options
+from builder.pipeline.schedule import scheduled
 from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.plan import Image, Plan
@@ -57,7 +57,8 @@ def run(plan: Plan, images: Sequence[Image], options: Options, emit: Emit) -> li
             return result
 
         with workshop.loans:
-            results += workshop.in_parallel(work, _scheduled(tasks), options.jobs)
+            saving = not all(task.found for task in tasks) and workshop.builder().saves_early
+            results += workshop.in_parallel(work, scheduled(tasks, saving), options.jobs)
     by_name = {result.name: result for result in results}
     return [by_name[image.name] for image in images]
 
@@ -94,19 +95,3 @@ def _prepare(
         task = Task(image, context, base, plan.matrix.repository, short[image.name], found)
         tasks.append(replace(task, siblings=tuple(other.name for other in groups[image.name])))
     return tasks, blocked
-
-
-def _scheduled(tasks: list[Task]) -> list[Task]:
-    """Each task with the stages at which it parts from others. Those that wait for no other go first."""
-    users = Counter(key for task in tasks if not task.found for key in task.context.stages.values())
-    earlier: Counter[str] = Counter()
-    ranked = []
-    for task in tasks:
-        counts = [users[key] for key in task.context.stages.values()]
-        parting = zip(task.context.stages, counts, [*counts[1:], 1], strict=True)
-        shared = [stage for stage, count, following in parting if count > following]
-        if shared[:1] == ["tools"]:  # it stands beside `os`, so building it does not build that
-            shared.insert(0, "os")
-        ranked.append((earlier[task.context.stages["cuda"]], replace(task, shared=tuple(shared))))
-        earlier[task.context.stages["cuda"]] += 1
-    return [task for _, task in sorted(ranked, key=lambda pair: pair[0])]

@@ -6,18 +6,17 @@ Docker 20.10 hashes it twice and can never again free it. So each request waits 
 """
 
 import contextlib
-import re
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from builder.engine import transfer
+from builder.pipeline.schedule import highest_own
 from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.render import templates
 
-_LARGE = ("cuda", "cudnn", "collectives", "libraries", "tensorflow")
 _AT_ONCE = 8
 
 
@@ -25,24 +24,13 @@ class Saver:
     """For one image. A failure is left for its build to meet."""
 
     def __init__(self, workshop: Workshop, task: Task) -> None:
-        self.workshop, self.context = workshop, task.context
-        builder = workshop.builder()
-        self.possible = builder.own and not builder.registry_cache
-        # NVIDIA's installers or a source tree would be sent to the engine again for each stage.
-        self.early = self.possible and not any(isinstance(file, Path) for file in task.context.files.values())
+        self.workshop, self.task, self.context = workshop, task, task.context
         self.requests: dict[str, Future[None]] = workshop.once("saves", dict)  # of all images, by stage key
 
-    def made(self, stage: str) -> None:
-        if self.early and stage in _LARGE:
+    def save(self, stop: str) -> None:
+        """Starts on the image's layers up to there. The call that built them must have ended."""
+        if self.workshop.builder().saves_early and (stage := highest_own(self.task, stop)):
             self._begin(stage)
-
-    def shared(self, stage: str) -> None:
-        """Other images have all up to this stage too, so it cannot be left to the end of each."""
-        stages = list(self.context.stages)
-        own = lineage(str(self.context.files["Dockerfile"]))
-        below = [name for name in stages[: stages.index(stage) + 1] if name in own]
-        if self.possible and below:
-            self._begin(below[-1])
 
     def finish(self) -> None:
         wait(self._begun())
@@ -70,16 +58,6 @@ class Saver:
             templates.write(self.context.files, Path(folder))
             flags = ["--target", stage, "--load", "--tag", name]
             workshop.builder().buildx.build(Path(folder), flags, lambda _: None)
-
-
-def lineage(dockerfile: str) -> list[str]:
-    """The stages whose layers are in the image."""
-    parents = {stage: parent for parent, stage in re.findall(r"(?m)^FROM (\S+) AS (\S+)", dockerfile)}
-    stage, found = re.findall(r"(?m)^FROM (\S+)", dockerfile)[-1], []
-    while stage in parents:
-        found.append(stage)
-        stage = parents.pop(stage)
-    return found
 
 
 @contextlib.contextmanager

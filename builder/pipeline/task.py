@@ -16,7 +16,7 @@ class Task:
     repository: str
     short_tags: tuple[str, ...]
     found: Found | None  # an image that was built from these very inputs
-    shared: tuple[str, ...] = ()  # the stages at which it parts from other images that this run builds
+    stops: tuple[str, ...] = ()  # the stages that are built in a call of their own, once for all images
     siblings: tuple[str, ...] = ()  # the images whose registry caches may hold its layers
 
     @property

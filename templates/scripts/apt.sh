@@ -13,14 +13,14 @@ fi
 . /etc/os-release
 release=${VERSION_CODENAME:-$(sed -n 's/^DISTRIB_CODENAME=//p' /etc/lsb-release 2>/dev/null || true)}
 
-serves() {
+fetches() {
     rm -f "$scratch/probe"
-    /usr/lib/apt/apt-helper download-file "$1/dists/$2/Release" "$scratch/probe" >"$scratch/probe.log" 2>&1
+    /usr/lib/apt/apt-helper download-file "$1" "$scratch/probe" >"$scratch/probe.log" 2>&1 </dev/null
 }
 
 # A mirror in trouble has not said that it lacks a suite. To go on would leave its updates out of the image.
 has() {
-    if serves "$@"; then
+    if fetches "$1/dists/$2/Release"; then
         return 0
     fi
     trouble='408|429|50[0234]|Error reading from server|Connection failed|Undetermined Error'
@@ -76,8 +76,23 @@ if [ -n "${APT_MIRROR:-}" ] && [ -n "$release" ] && {
     echo "Dir::Etc::SourceList \"$scratch/sources.list\"; Dir::Etc::SourceParts \"$scratch/parts\";" >>"$APT_CONFIG"
 fi
 
+# `update` hashes and parses every list again, even if none has changed. That is spared where it passed
+# within the hour, and each signed index is still the very file that it saw.
+up_to_date() {
+    [ -n "$(find "$kept" -maxdepth 1 -name updated -mmin -60)" ] && cksum <"$scratch/uris" | cmp -s - "$kept/updated" &&
+        sed -n "s/^'\(.*Release\)' \([^ ]*\) .*/\1 \2/p" "$scratch/uris" | grep . >"$scratch/indexes" || return 1
+    while read -r uri name; do
+        fetches "$uri" && cmp -s "$scratch/probe" "$kept/lists/$name" || return 1
+    done <"$scratch/indexes"
+}
+
 export DEBIAN_FRONTEND=noninteractive
-apt_get -o APT::Update::Error-Mode=any update
+apt_get --print-uris update >"$scratch/uris"
+if ! up_to_date; then
+    rm -f "$kept/updated"
+    apt_get -o APT::Update::Error-Mode=any update
+    cksum <"$scratch/uris" >"$kept/updated"
+fi
 if [ "$1" = install-compiler ]; then
     version=$(apt-cache pkgnames g++- | sed -n 's/^g++-\([0-9.]*\)$/\1/p' | sort -n | awk -v most="$2" 'int($1) <= most' | tail -n 1)
     if [ -z "$version" ]; then

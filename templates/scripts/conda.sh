@@ -5,14 +5,30 @@ set -eu
 . /run/scripts/network.sh
 
 channel=${CONDA_MIRROR:-$(cat /run/tools/channel)}
-{
-    echo @EXPLICIT
-    while read -r package; do
-        echo "$channel/$package"
-    done <"$2"
-} >"$scratch/explicit.txt"
-patiently /run/tools/micromamba create --yes --no-rc --root-prefix "$scratch/mamba" \
-    --ssl-verify "$SSL_CERT_FILE" --prefix "$1" --file "$scratch/explicit.txt"
+prefix=$1
+create() {
+    {
+        echo @EXPLICIT
+        while read -r package; do
+            echo "$channel/$package"
+        done
+    } >"$scratch/explicit.txt"
+    patiently /run/tools/micromamba create --yes --no-rc --root-prefix "$scratch/mamba" \
+        --ssl-verify "$SSL_CERT_FILE" --prefix "$prefix" --file "$scratch/explicit.txt" "$@"
+}
+
+# micromamba compares each link of a package with each of its files. For ncurses, with thousands of both,
+# that takes as long as all the rest of Python's installation. So those links are made here.
+ncurses=
+if [ -x /run/tools/env/bin/python ] && grep /ncurses- "$2" >"$scratch/ncurses.txt"; then
+    create --download-only <"$scratch/ncurses.txt"
+    ncurses=$(find "$scratch/mamba/pkgs" -type d -name 'ncurses-*' -prune)
+    /run/tools/env/bin/python -B /run/scripts/links.py "$ncurses" >"$scratch/links.txt"
+fi
+create <"$2"
+if [ -n "$ncurses" ]; then
+    tar -cC "$ncurses" -T "$scratch/links.txt" | tar -xC "$prefix"
+fi
 
 find "$scratch/mamba/pkgs" -type d -path '*/info/licenses' | while read -r licenses; do
     mkdir -p "$1/licenses"

@@ -85,7 +85,7 @@ def say(text):
 
 def digested(pieces, work):
     # type: (Iterator[bytes], Callable[[Iterator[bytes]], None]) -> tuple[str | None, bool]
-    """Hands the pieces to `work`, from a second thread. Returns their hash, if all came, and whether it went well."""
+    """A second thread reads ahead of `work`. Returns the hash, if all came, and whether `work` went well."""
     ahead, digests = queue.Queue(PIECES_AHEAD), []
 
     def read():
@@ -128,10 +128,10 @@ def main(pylock, listed, folder):
     # type: (str, str, str) -> int
     wanted = wheels(pylock, listed)
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        results = list(pool.map(lambda wheel: take(wheel, os.path.join(folder, wheel.package)), wanted))
+        results = {wheel.line: pool.submit(take, wheel, folder + "/" + wheel.package) for wheel in wanted}
     with open(os.path.join(folder, "left.txt"), "w") as file:
-        file.writelines(wheel.line for wheel, result in zip(wanted, results) if result != DONE)
-    return WRONG_HASH if WRONG_HASH in results else DONE
+        file.writelines(line for line, status in results.items() if status.result() != DONE)
+    return WRONG_HASH if any(status.result() == WRONG_HASH for status in results.values()) else DONE
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def cached(wheel, folder, cache, notes):
     # type: (fetch.Wheel, str, str, str) -> bool
     def pieces(path):
         with open(path, "rb") as file:
-            for piece in iter(partial(file.read, fetch.PIECE), b""):  # noqa: UP028
+            for piece in iter(partial(file.read, fetch.PIECE), b""):
                 yield piece
 
     for note in filter(os.path.exists, (os.path.join(notes, digest) for digest in wheel.hashes)):

@@ -10,7 +10,8 @@ located=$scratch/pylock.toml
 tool() {
     script=$1
     shift
-    $tools_python -B "/run/scripts/$script" "$@"
+    # Memory that one piece has freed is kept for the next.
+    MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=33000000 $tools_python -B "/run/scripts/$script" "$@"
 }
 
 uv_install() {

@@ -25,19 +25,3 @@ def test_a_failure_outside_any_step_is_shown_too():
 def test_a_cached_stage_is_not_reported_as_being_built():
     stages = buildlog.Stages()
     assert list(filter(None, map(stages.entered, LOG))) == ["cuda", "image"]
-
-
-def test_a_stage_is_made_when_its_last_step_has_run_and_not_when_it_was_cached():
-    stages = buildlog.Stages()
-    for line in [
-        "#5 [os 1/1] RUN a",
-        "#5 CACHED",
-        "#6 [cuda 1/2] RUN b",
-        "#6 DONE 1.0s",
-        "#7 [cuda 2/2] RUN c",
-        "#7 0.1 DONE",
-    ]:
-        stages.entered(line)
-    assert stages.made == []
-    stages.entered("#7 DONE 9.1s")
-    assert stages.made == ["cuda"]

@@ -2,13 +2,7 @@
 
 import pytest
 
-from builder.pipeline import saving
 from tests.support import projects
-
-
-def test_only_the_stages_under_the_last_are_in_the_image():
-    dockerfile = "FROM debian AS os\nFROM os AS tools\nFROM os AS cuda\nFROM cuda AS image\n"
-    assert saving.lineage(dockerfile) == ["cuda", "os"]
 
 
 @pytest.mark.slow

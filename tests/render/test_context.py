@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 from builder.lock import file as lock_file
-from builder.pipeline import run
-from builder.pipeline.task import Task
 from builder.render.context import BaseImage, render
 from tests.support.cli import ROOT
 from tests.support.plans import plan_of
@@ -68,10 +66,3 @@ def test_the_inputs_change_with_anything_that_changes_the_image():
     ]
     assert len({variation.inputs for variation in variations}) == len(variations)
     assert context(entry).inputs == variations[0].inputs
-
-
-def test_images_that_part_at_cuda_build_the_os_layer_once():
-    plan = plan_of("images: [{tensorflow: 2.21, python: 3.12}, {tensorflow: 1.15}]", LOCK)
-    contexts = [context(ENTRIES[name]) for name in ("2.21", "1.15")]
-    tasks = [Task(image, one, BASE, "x", (), None) for image, one in zip(plan.images, contexts, strict=True)]
-    assert [task.shared for task in run._scheduled(tasks)] == [("os", "tools")] * 2
