@@ -99,7 +99,11 @@ def _prepare(folder: Path) -> tuple[Path, Baseline]:
     for locked in lock.images:
         files[f"tools/python-{locked.chosen.python}.txt"] = conda_list(lock.sets[locked.layers["python"]])
     templates.write(files, context)
-    command = [*buildx.command(network, say), "build", *secrets.options(secrets.write(network, folder))]
+    if (own := buildx.command(network, say)) != buildx.PLUGIN:
+        (plugins := folder / "docker/cli-plugins").mkdir(parents=True)
+        (plugins / "docker-buildx").symlink_to(own[0])
+        own = ("docker", "--config", str(plugins.parent), "buildx")
+    command = [*own, "build", *secrets.options(secrets.write(network, folder))]
     return folder / "base.tar", Baseline(context, [*command, "--load", "--build-arg", f"BASE={base}"])
 
 

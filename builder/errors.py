@@ -1,7 +1,8 @@
 """Errors that a user can act on. Each carries its exit status, and `cli.main` catches them all."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from builder.frozen import dataclass
 
 
 class UserError(Exception):

@@ -11,9 +11,10 @@ from builder.errors import LackingError
 
 def cache_folder(*parts: str) -> Path:
     """A folder of things that can be made again."""
-    import platformdirs
+    if not (root := os.environ.get("BUILD_IMAGES_CACHE")):
+        import platformdirs
 
-    root = os.environ.get("BUILD_IMAGES_CACHE") or platformdirs.user_cache_dir("build-images")
+        root = platformdirs.user_cache_dir("build-images")
     folder = Path(root, *parts).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """A matrix file to the images that it stands for. Offline: it reads the matrix and the lock, and no more."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -11,6 +10,7 @@ from builder.catalog.stack import Choices, Problem, Stack
 from builder.catalog.suggest import advice
 from builder.errors import BadInputError, Fault, FaultsError
 from builder.files import fingerprint
+from builder.frozen import dataclass
 from builder.lock import file as lock_file
 from builder.lock.model import Lock, LockedImage, request_key
 from builder.matrix.excluding import Offers

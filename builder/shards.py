@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from builder.errors import BadInputError
+from builder.frozen import dataclass
 from builder.plan import Image
 from builder.text import quoted
 

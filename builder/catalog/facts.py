@@ -1,12 +1,12 @@
 """The catalog's releases of TensorFlow, CUDA and cuDNN, oldest first."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from builder import versions
 from builder.catalog.gpus import Code
 from builder.catalog.load import table
+from builder.frozen import dataclass
 
 ANY_GLIBC = "2.17"
 
@@ -81,11 +81,15 @@ def _code(row: dict[str, Any]) -> Code:
     return Code(tuple(row["native"]), tuple(row.get("ptx", ())))
 
 
-@cache
-def _within(version: str, specifier: str) -> bool:
-    from packaging.specifiers import SpecifierSet
-
-    return SpecifierSet(specifier).contains(".".join(map(str, versions.key(version)[:3])))
+def _within(version: str, bound: str) -> bool:
+    """A rule's bound is `<2.9`, `==2.16.*` or none."""
+    if bound.startswith("<") and bound[1].isdigit():
+        return versions.key(version) < versions.key(bound)
+    if bound.startswith("==") and bound.endswith(".*"):
+        return versions.within(version, bound[2:-2])
+    if bound:
+        raise ValueError(f"{bound} is not a bound that the catalog's rules can have")
+    return True
 
 
 @cache

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
 from builder import versions
 from builder.catalog.load import table
+from builder.frozen import dataclass
 
 Service = Literal["native", "jit"]
 

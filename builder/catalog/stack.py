@@ -1,13 +1,13 @@
 """The result of resolving: every version chosen, with the reason."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from builder import versions
 from builder.catalog.bases import Base
 from builder.catalog.facts import Cuda, Cudnn, TensorFlow
 from builder.catalog.gpus import Gpu, Service
 from builder.catalog.toolchain import Toolchain
+from builder.frozen import dataclass
 
 
 @dataclass(frozen=True, slots=True)

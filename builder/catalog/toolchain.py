@@ -1,12 +1,12 @@
 """The Bazel and the compiler that build a release from source."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from builder import versions
 from builder.catalog.bases import Base
 from builder.catalog.facts import Cuda
 from builder.catalog.load import table
+from builder.frozen import dataclass
 from builder.matrix.model import Library
 
 

@@ -4,7 +4,7 @@ import contextlib
 import io
 import tarfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import docker.errors
@@ -14,6 +14,7 @@ from docker.types import LogConfig
 from builder.cancel import Cancellation
 from builder.engine import disk, leftovers
 from builder.engine.client import Engine, explanation
+from builder.frozen import dataclass
 
 FOLDER = "/.build-images"  # where `files` appear in the container
 _LAST_LINES = 2_000

@@ -1,7 +1,7 @@
 """The checks that need a GPU."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from builder import turns, versions
 from builder.catalog import facts
@@ -12,6 +12,7 @@ from builder.checks.model import Verdict
 from builder.checks.nvidia_smi import Access, Device, NoAccess
 from builder.checks.session import Session, Subject
 from builder.files import cache_folder, fingerprint
+from builder.frozen import dataclass
 
 SECONDS = 1_800  # a GPU that is served by JIT compilation takes minutes to start
 

@@ -1,8 +1,9 @@
 """What a check says, and what the checks of an image add up to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from builder.frozen import dataclass
 
 CheckStatus = Literal["passed", "failed", "not-run", "not-applicable", "disabled"]
 ImageStatus = Literal["verified", "audited", "built", "failed", "blocked"]

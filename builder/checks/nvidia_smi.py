@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from docker.types import DeviceRequest
@@ -12,6 +11,7 @@ from builder.catalog import gpus
 from builder.checks.container import Job, Outcome
 from builder.checks.script import ending
 from builder.engine.client import Engine
+from builder.frozen import dataclass
 
 _SECONDS = 120
 _FIELDS = "uuid,name,driver_version"

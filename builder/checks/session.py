@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from builder.checks.container import Job, Outcome
 from builder.checks.model import CheckResult, Verdict
 from builder.engine.client import Engine
 from builder.files import fingerprint
+from builder.frozen import dataclass
 
 _ENTRY_POINT_SECONDS = 10
 _NOT_ITS_OWN = ("HOSTNAME", "NVIDIA_VISIBLE_DEVICES", "PWD")

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from functools import partial
 
 from builder.catalog.gpus import Gpu
@@ -16,6 +16,7 @@ from builder.checks.model import CheckResult, Verdict
 from builder.checks.names import ON_GPU, WITHOUT_GPU
 from builder.checks.session import Session
 from builder.files import fingerprint, read_tree
+from builder.frozen import dataclass
 from builder.matrix.model import Checks
 
 _AUDIT = dict(

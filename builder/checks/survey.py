@@ -1,7 +1,7 @@
 """The facts about an image that `scripts/survey.py` gathers, for the checks that need no GPU to judge."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from builder import versions
@@ -11,6 +11,7 @@ from builder.checks import script
 from builder.checks.container import Job, Outcome
 from builder.checks.driver import dry_run
 from builder.checks.model import Verdict
+from builder.frozen import dataclass
 
 SECONDS = 300
 _ANY_GPU = "7.5"

@@ -4,7 +4,6 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from builder import labels, scratch
@@ -15,6 +14,7 @@ from builder.engine.buildx import Buildx
 from builder.engine.client import Engine
 from builder.errors import LackingError
 from builder.files import cache_folder
+from builder.frozen import dataclass
 from builder.network import host
 from builder.network.settings import Network, without_login
 from builder.render.context import BaseImage

@@ -1,12 +1,13 @@
 """`--builder`: any of buildx's builders, and whether it lives in an engine."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from builder.engine import client, process
 from builder.engine.buildx import Buildx
 from builder.engine.client import Engine
 from builder.errors import BadInputError, LackingError
+from builder.frozen import dataclass
 from builder.text import quoted
 
 

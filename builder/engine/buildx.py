@@ -4,12 +4,12 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from builder import versions
 from builder.cancel import Cancellation
 from builder.engine import process, programs
+from builder.frozen import dataclass
 from builder.network.settings import Network
 
 PINNED = programs.Program(

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from docker.utils import kwargs_from_env
 from builder import versions
 from builder.engine import disk
 from builder.errors import LackingError
+from builder.frozen import dataclass
 from builder.network.host import home
 from builder.network.settings import without_login
 
@@ -105,7 +106,8 @@ def connect(host: str | None = None) -> Engine:
         settings = _settings(name, address)
         ssh = str(settings.get("base_url")).startswith("ssh:")
         api = docker.APIClient(**settings, timeout=20, use_ssh_client=ssh)
-        about = api.version()
+        if api.base_url.startswith("http+docker:"):  # no proxy applies, and looking for one slows every call
+            api.trust_env = False
     except (docker.errors.DockerException, requests.RequestException, ValueError) as error:
         where = without_login(host or os.environ.get("DOCKER_HOST") or f"the {name} context")
         if "PermissionError" in str(error):
@@ -121,8 +123,8 @@ def connect(host: str | None = None) -> Engine:
             else "Install Docker and start it (`sudo systemctl start docker`), or set DOCKER_HOST.\n"
             "  `plan`, `lock` and `render` work without one.",
         ) from None
-    if versions.key(about["ApiVersion"]) < versions.key(_OLDEST_API):
-        raise LackingError(f"Docker {about['Version']} is too old.", "Upgrade to 20.10 or later.")
+    if versions.key(api.api_version) < versions.key(_OLDEST_API):
+        raise LackingError(f"Docker {api.version()['Version']} is too old.", "Upgrade to 20.10 or later.")
     api.timeout = _TIMEOUT
     # Each context has a builder of its own name, which builds straight into that engine's store.
     variables = {"BUILDX_BUILDER": name}

@@ -2,12 +2,12 @@
 
 import platform
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from builder import scratch
 from builder.errors import LackingError
 from builder.files import cache_folder
+from builder.frozen import dataclass
 from builder.network.settings import Network
 
 

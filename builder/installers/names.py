@@ -1,7 +1,8 @@
 """What the name of one of NVIDIA's files or Debian packages says about it."""
 
 import re
-from dataclasses import dataclass
+
+from builder.frozen import dataclass
 
 _LINE = r"([0-9]{1,2})[.-]([0-9]{1,2})(?![0-9])"
 _CUDNN = (

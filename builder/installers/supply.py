@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin
 
 from builder import versions
 from builder.errors import Fault, FaultsError, LackingError
+from builder.frozen import dataclass
 from builder.installers import contents, nvidia, store
 from builder.installers.examine import TITLES, WrongFileError, examine, is_manifest
 from builder.lock.model import Package, Packages

@@ -4,9 +4,10 @@ Images that need the same thing name the same set, so they cannot drift apart an
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from builder.catalog.stack import Choices
+from builder.frozen import dataclass
 from builder.matrix.model import Library, Want
 
 TOOLS = "tools"  # the set that installs all the others

@@ -1,7 +1,6 @@
 """Which sets of packages an image needs, and how each is solved."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -12,6 +11,7 @@ from builder.catalog.load import table
 from builder.catalog.stack import Stack
 from builder.errors import LackingError
 from builder.files import fingerprint
+from builder.frozen import dataclass
 from builder.installers.supply import Supply
 from builder.lock import old_python, python
 from builder.lock.conda import CondaForge

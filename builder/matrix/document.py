@@ -3,12 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NoReturn
 
 import yaml
 
 from builder.errors import Fault, FaultsError
+from builder.frozen import dataclass
 from builder.text import quoted
 
 MAX_BYTES = 1_000_000

@@ -1,10 +1,10 @@
 """The keys of an entry under `images:`, or of `defaults:`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from builder.catalog.gpus import Gpu
+from builder.frozen import dataclass
 from builder.matrix import values
 from builder.matrix.checks import read_checks
 from builder.matrix.document import Mapping, Node, Scalar

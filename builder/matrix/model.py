@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from builder.catalog.gpus import Gpu
 from builder.errors import Fault
 from builder.files import fingerprint
+from builder.frozen import dataclass
 from builder.installers import names
 
 # `localhost/` keeps `docker run` from ever asking a public registry for this name.

@@ -4,10 +4,10 @@ import os
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from builder.errors import BadInputError
+from builder.frozen import dataclass
 from builder.text import quoted
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ import os
 import re
 import ssl
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeVar
@@ -21,6 +21,7 @@ import urllib3
 from builder.cancel import Cancellation
 from builder.errors import Fault, FaultsError, LackingError
 from builder.files import cache_folder, fingerprint, write_whole
+from builder.frozen import dataclass
 from builder.matrix.model import Matrix
 from builder.network import host, patience
 from builder.network.faults import never_connected, passing, reason

@@ -1,11 +1,11 @@
 """What the pipeline tells whoever is watching, and what it ends with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from builder.checks.model import CheckResult, ImageStatus
 from builder.diagnose.logs.model import Fault
+from builder.frozen import dataclass
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Looking for an image that was built from the same inputs, on the engine and in the registry."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from builder import labels
 from builder.engine import client
 from builder.engine.client import Engine
+from builder.frozen import dataclass
 from builder.pipeline.workshop import Workshop
 from builder.publish import artifact as artifacts
 from builder.publish import names

@@ -106,9 +106,14 @@ def _check(
     workshop: Workshop, task: Task, result: ImageResult, found: Found, options: Options, held: str, log: Log
 ) -> ImageResult:
     assert found.id
-    workshop.engine.tag(found.id, held)
+    about = workshop.engine.api.inspect_image(found.id)
+    immutable = f"{task.repository}:{names.immutable(task.name, found.id)}"
+    if immutable in (about["RepoTags"] or ()):  # no other run moves that name either
+        held = immutable
+    else:
+        workshop.engine.tag(found.id, held)
     settings = sample.settings(workshop, task, log) if options.use_gpu else task.image.request.checks
-    result = replace(result, id=found.id, size=workshop.engine.api.inspect_image(found.id)["Size"])
+    result = replace(result, id=found.id, size=about["Size"])
     subject = Subject(found.id, held, task.gpus, task.image.stack.min_driver)
     result = checking.check(workshop, result, subject, settings, options.use_gpu, log)
     if found.published and not result.sound:

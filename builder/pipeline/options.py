@@ -1,9 +1,9 @@
 """What the command line asks of a run."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from builder.errors import BadInputError
+from builder.frozen import dataclass
 
 GpuMode = Literal["auto", "require", "skip"]
 

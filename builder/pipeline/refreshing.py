@@ -3,12 +3,12 @@
 import re
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from builder import labels
 from builder.engine import client, transfer
+from builder.frozen import dataclass
 from builder.pipeline import building, finding, publishing
 from builder.pipeline.events import Step, Update
 from builder.pipeline.finding import Found

@@ -1,8 +1,7 @@
 """One image's share of a run."""
 
-from dataclasses import dataclass
-
 from builder.catalog.gpus import Gpu
+from builder.frozen import dataclass
 from builder.pipeline.finding import Found
 from builder.plan import Image
 from builder.render.context import BaseImage, Context

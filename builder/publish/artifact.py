@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from builder.errors import LackingError
+from builder.frozen import dataclass
 from builder.publish import names
 from builder.publish import record as records
 from builder.publish.record import NewerFormatError, Record

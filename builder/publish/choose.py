@@ -1,11 +1,11 @@
 """Which published image to run on a host. Pure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from builder import versions
 from builder.catalog.gpus import Code, Gpu
 from builder.errors import BadInputError, LackingError
+from builder.frozen import dataclass
 from builder.publish.listing import Published
 from builder.publish.record import Record
 from builder.text import listed

@@ -5,7 +5,6 @@ import io
 import re
 import tarfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import docker.errors
@@ -14,6 +13,7 @@ from builder.cancel import Cancellation
 from builder.engine import leftovers
 from builder.engine.client import Engine
 from builder.errors import UserError
+from builder.frozen import dataclass
 
 _SECONDS = 600
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import TypeVar
 
 from builder import versions
 from builder.errors import BadInputError, LackingError
+from builder.frozen import dataclass
 from builder.publish import artifact as artifacts
 from builder.publish import names, sbom
 from builder.publish.artifact import Artifact

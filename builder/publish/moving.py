@@ -1,10 +1,10 @@
 """Moving tags: forward onto a published image, and back again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from builder import versions
 from builder.errors import BadInputError, LackingError, UserError
+from builder.frozen import dataclass
 from builder.publish import artifact as artifacts
 from builder.publish import names
 from builder.publish.artifact import Artifact

@@ -6,11 +6,12 @@ change takes a new `schema`, which older releases then refuse to read or overwri
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from datetime import datetime, timezone
 from typing import Any
 
 from builder.checks.model import CheckResult, ImageStatus, Verdict
+from builder.frozen import dataclass
 
 SCHEMA = 1
 

@@ -3,13 +3,13 @@
 import contextlib
 import hashlib
 import json
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin
 
 import requests
 
 from builder.errors import LackingError, UserError
+from builder.frozen import dataclass
 from builder.publish.connection import Connection
 
 OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"

@@ -2,7 +2,7 @@
 
 import ipaddress
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 import docker.auth
@@ -10,6 +10,7 @@ import docker.errors
 
 from builder.engine.bases import may_contact
 from builder.errors import BadInputError, LackingError
+from builder.frozen import dataclass
 from builder.network.host import home
 
 

@@ -4,7 +4,6 @@ import json
 import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -12,6 +11,7 @@ from packageurl import PackageURL
 from packaging.utils import canonicalize_name
 
 from builder import __version__
+from builder.frozen import dataclass
 from builder.lock.model import Package, Packages
 from builder.publish.inventory import Inventory, installed
 from builder.publish.record import Record

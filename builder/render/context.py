@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from builder import labels
 from builder.files import fingerprint, read_tree
+from builder.frozen import dataclass
 from builder.lock.model import TOOLS, Lock, LockedImage, Package, Packages
 from builder.plan import Image
 from builder.render import source, templates

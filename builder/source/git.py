@@ -4,11 +4,11 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from builder import scratch
 from builder.errors import BadInputError, LackingError
+from builder.frozen import dataclass
 from builder.matrix.model import Source
 from builder.network.settings import Network, indexes_only
 from builder.text import closest, quoted

@@ -1,12 +1,12 @@
 """What one image's `configure` is told, and what Bazel is asked for. Pure."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from builder import versions
 from builder.catalog import facts, toolchain
 from builder.catalog.load import table
 from builder.catalog.stack import Stack
+from builder.frozen import dataclass
 from builder.matrix.model import Request
 
 _CUDA = "/usr/local/cuda"

@@ -25,7 +25,7 @@ import unzip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable, Iterator  # noqa: F401
+    from typing import Any, Callable, Iterator  # noqa: F401
 
 DONE, FAILED, WRONG_HASH = 0, 1, 3
 PIECE, PIECES_AHEAD, AT_ONCE = 1 << 20, 16, 4
@@ -86,7 +86,8 @@ def say(text):
 def digested(pieces, work):
     # type: (Iterator[bytes], Callable[[Iterator[bytes]], None]) -> tuple[str | None, bool]
     """A second thread reads ahead of `work`. Returns the hash, if all came, and whether `work` went well."""
-    ahead, digests = queue.Queue(PIECES_AHEAD), []
+    ahead = queue.Queue(PIECES_AHEAD)  # type: queue.Queue[bytes | None]
+    digests = []
 
     def read():
         # type: () -> None
@@ -112,7 +113,7 @@ def digested(pieces, work):
 
 
 def take(wheel, folder, **choice):
-    # type: (Wheel, str, **object) -> int
+    # type: (Wheel, str, **Any) -> int
     """The folder is there only if the hash was right. `choice` is for unzip.unpack."""
     digest, worked = digested(download(wheel), partial(unzip.unpack, folder=folder, **choice))
     if digest in wheel.hashes and worked:

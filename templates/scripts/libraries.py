@@ -59,4 +59,6 @@ def place(folder, names, shared):
 
 
 if __name__ == "__main__":
-    sys.exit({"fetch": take, "place": place}[sys.argv[1]](*sys.argv[2:]))
+    if sys.argv[1] == "fetch":
+        sys.exit(take(*sys.argv[2:]))
+    place(*sys.argv[2:])

@@ -6,6 +6,7 @@ lacks are written to FOLDER/RECORD. CACHE and NOTES are those of libraries.py.
 It runs on the tools' Python, never on the image's.
 """
 
+import contextlib
 import csv
 import glob
 import os
@@ -24,17 +25,13 @@ OWN = re.compile(r"tensorflow(_core)?/")
 
 def cached(wheel, folder, cache, notes):
     # type: (fetch.Wheel, str, str, str) -> bool
-    def pieces(path):
-        with open(path, "rb") as file:
-            for piece in iter(partial(file.read, fetch.PIECE), b""):
-                yield piece
-
     for note in filter(os.path.exists, (os.path.join(notes, digest) for digest in wheel.hashes)):
         with open(note) as file:
             digest = file.read()
-        work = partial(unzip.unpack, folder=folder)
-        if fetch.digested(pieces(os.path.join(cache, digest)), work) == (digest, True):
-            return True
+        with contextlib.suppress(OSError), open(os.path.join(cache, digest), "rb") as rest:
+            pieces = iter(partial(rest.read, fetch.PIECE), b"")
+            if fetch.digested(pieces, partial(unzip.unpack, folder=folder)) == (digest, True):
+                return True
         shutil.rmtree(folder, ignore_errors=True)
     return False
 

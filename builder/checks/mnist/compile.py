@@ -3,7 +3,6 @@
 import contextlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from builder import scratch, versions
@@ -16,6 +15,7 @@ from builder.engine import buildlog
 from builder.engine.buildx import Buildx
 from builder.errors import LackingError
 from builder.files import cache_folder, fingerprint, read_tree, write_whole
+from builder.frozen import dataclass
 from builder.lock.model import Packages
 from builder.network.settings import Network, public_conda_channel
 from builder.render import templates

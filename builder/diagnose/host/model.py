@@ -1,7 +1,8 @@
 """What is known of a host, and what is said of it."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from builder.frozen import dataclass
 
 Status = Literal["passed", "warning", "failed", "not-run", "not-applicable"]
 

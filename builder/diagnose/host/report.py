@@ -3,10 +3,11 @@
 import platform
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from builder import __version__
 from builder.diagnose.host.model import Finding, Machine, Outlook
+from builder.frozen import dataclass
 
 _ADDRESS = re.compile(r"\b(?:https?|ssh|tcp|unix|npipe)://\S*[^\s.,)]")
 _PRIVATE = re.compile(r"\b(?:GPU|MIG)-[0-9a-f-]{8,}|(?<=/home/)[^/\s]+|(?<=/Users/)[^/\s]+")

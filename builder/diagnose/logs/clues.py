@@ -1,12 +1,12 @@
 """The facts that a log gives away: versions, libraries and the GPU."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from builder import versions
 from builder.catalog import facts, gpus
 from builder.diagnose.logs import sonames
 from builder.diagnose.logs.scan import Sighting
+from builder.frozen import dataclass
 
 _BEFORE_CUDA_8 = "5.3"  # the highest capability, where the catalog does not reach
 

@@ -1,7 +1,7 @@
 """From the phrases seen in a log to its faults, root cause first."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from builder import versions
 from builder.catalog import facts
@@ -11,6 +11,7 @@ from builder.diagnose.logs.model import Diagnosis, Fault, Remark
 from builder.diagnose.logs.phrases import Phrase
 from builder.diagnose.logs.rules import Joint, Rule
 from builder.diagnose.logs.scan import Sighting
+from builder.frozen import dataclass
 from builder.text import listed
 
 _RANKS = {"proof": 0, "likely": 0, "symptom": 1, "warning": 2}

@@ -1,6 +1,6 @@
 """What a log is found to show."""
 
-from dataclasses import dataclass
+from builder.frozen import dataclass
 
 
 @dataclass(frozen=True)

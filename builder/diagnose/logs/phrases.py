@@ -3,10 +3,10 @@
 import itertools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 from builder.diagnose.logs.text import BREAK, squeeze
+from builder.frozen import dataclass
 
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
 _HOLE = re.compile(r"(\.\.\.|\{[a-z_]+\})")

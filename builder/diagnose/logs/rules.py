@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +10,7 @@ import yaml
 
 from builder.diagnose.logs import phrases
 from builder.diagnose.logs.phrases import Phrase
+from builder.frozen import dataclass
 
 _FOLDER = Path(__file__).with_name("data")
 

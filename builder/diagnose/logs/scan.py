@@ -3,7 +3,6 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
@@ -11,6 +10,7 @@ from builder.diagnose.logs import rules
 from builder.diagnose.logs.phrases import Phrase
 from builder.diagnose.logs.reading import Block
 from builder.diagnose.logs.text import Text
+from builder.frozen import dataclass
 
 _MOST = 24  # sightings of one phrase, each with other values in its slots
 _WORDS: Mapping[int, Literal["Q", "I"]] = {8: "Q", 4: "I"}  # bytes, and the format that reads so many
