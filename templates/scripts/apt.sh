@@ -73,6 +73,8 @@ if [ -n "${APT_MIRROR:-}" ] && [ -n "$release" ] && {
             cp "$part" "$scratch/parts"
         fi
     done
+    # apt parses every list again if these look newer than its cache.
+    find "$scratch/sources.list" "$scratch/parts" -exec touch -d @1 {} +
     echo "Dir::Etc::SourceList \"$scratch/sources.list\"; Dir::Etc::SourceParts \"$scratch/parts\";" >>"$APT_CONFIG"
 fi
 
