@@ -23,10 +23,12 @@ ncurses=
 if [ -x /run/tools/env/bin/python ] && grep /ncurses- "$2" >"$scratch/ncurses.txt"; then
     create --download-only <"$scratch/ncurses.txt"
     ncurses=$(find "$scratch/mamba/pkgs" -type d -name 'ncurses-*' -prune)
+fi
+if [ -f "$ncurses/info/paths.json" ]; then # the oldest packages have none
     /run/tools/env/bin/python -B /run/scripts/links.py "$ncurses" >"$scratch/links.txt"
 fi
 create <"$2"
-if [ -n "$ncurses" ]; then
+if [ -s "$scratch/links.txt" ]; then
     tar -cC "$ncurses" -T "$scratch/links.txt" | tar -xC "$prefix"
 fi
 

@@ -128,11 +128,19 @@ def take(wheel, folder, **choice):
 def main(pylock, listed, folder):
     # type: (str, str, str) -> int
     wanted = wheels(pylock, listed)
+    results = {}  # type: dict[str, int]
+
+    def work(wheel):
+        # type: (Wheel) -> None
+        # After one failure no more are begun: a mirror that stalls would take its time over each.
+        if wheel.url and not any(list(results.values())):
+            results[wheel.line] = take(wheel, os.path.join(folder, wheel.package))
+
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        results = {wheel.line: pool.submit(take, wheel, folder + "/" + wheel.package) for wheel in wanted}
+        list(pool.map(work, wanted))
     with open(os.path.join(folder, "left.txt"), "w") as file:
-        file.writelines(line for line, status in results.items() if status.result() != DONE)
-    return WRONG_HASH if any(status.result() == WRONG_HASH for status in results.values()) else DONE
+        file.writelines(wheel.line for wheel in wanted if results.get(wheel.line) != DONE)
+    return WRONG_HASH if WRONG_HASH in results.values() else DONE
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/bin/sh
-# libraries.sh PYTHON NAME,... LIST: the libraries of TensorFlow that are the same for every Python, from that one's wheel.
+# libraries.sh PYTHON NAME,... LIST: the libraries that every Python's TensorFlow has alike, from that one's wheel.
 set -eu
 # shellcheck source=wheels.sh
 . /run/scripts/wheels.sh

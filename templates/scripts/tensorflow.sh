@@ -36,7 +36,7 @@ elif [ $status = 0 ]; then
     for folder in "$parts"/own/*; do
         if [ -e "$site/${folder##*/}" ]; then # a dependency has files there too
             cp -alf "$folder" "$site"
-        else
+        elif [ -e "$folder" ]; then # old wheels keep all in their .data folder, which is uv's to place
             mv "$folder" "$site"
         fi
     done

@@ -1,5 +1,7 @@
 """What the engine has built, it can free again."""
 
+import re
+
 import pytest
 
 from tests.support import projects
@@ -17,3 +19,14 @@ def test_no_layer_outlasts_its_images_and_the_build_cache(new_daemon, new_night,
         projects.empty(night.engine)
         night.engine.api.prune_builds(all=True)
         assert list((daemon.folder / "data").rglob("large")) == []
+
+
+@pytest.mark.slow
+def test_a_shared_step_runs_once_though_the_layer_below_is_still_being_saved(night):
+    visit = re.search(r"bash -c .*", (night.folder / "small/small.j2").read_text())[0]
+    middle = f"FROM cuda AS cudnn\nRUN sleep 1 && {visit.replace('lowest', 'middle')}\nFROM cudnn AS image"
+    night.edit(r"(?m)^RUN (?=.*lowest)", "RUN head -c 900M /dev/zero >/large && ")
+    night.edit(r"(?m)^RUN (?=.*highest)", "RUN echo {{ name }} && ")
+    night.edit("FROM cuda AS image", middle)
+    night.write({"name": "one"}, {"name": "two"}).finish()
+    assert night.gate.visits == ["lowest", "middle", "highest", "highest"]

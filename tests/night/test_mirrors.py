@@ -1,9 +1,13 @@
 """A mirror that is having a bad night, as the resolvers and the installers inside a build meet it."""
 
+import secrets
+from dataclasses import replace
+
 import pytest
 
+from builder.lock import file as lock_file
 from builder.network.settings import discover
-from tests.support import cli, small
+from tests.support import cli, containers, small
 
 pytestmark = pytest.mark.slow
 
@@ -110,3 +114,41 @@ def test_the_python_that_locks_for_2_7_is_not_installed_from_a_wrong_file(mirror
         failed = cli.run(tmp_path, "lock", env=env)
     assert (failed.status, trouble.tries) == (3, 1), failed.stderr
     assert list(tmp_path.glob("cache/pythons/*/ready")) == []
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "wrong", "garbage"])
+def test_uv_takes_over_one_of_nvidias_wheels_unless_its_hash_was_wrong(build, mirror, tmp_path, kind):
+    run = build("python: 3.12")
+    lock = lock_file.load(tmp_path / "matrix.lock")
+    (cupti,) = (
+        p for p in lock_file.load(cli.ROOT / "matrix.lock").sets["cuda-12.5-wheels"] if "cupti" in p.name
+    )
+    # A hash of no file makes it a layer that no other test has built.
+    own = replace(cupti, sha256=(*cupti.sha256, secrets.token_hex(32)))
+    name = lock.images[0].layers["collectives"]
+    lock = replace(lock, sets={**lock.sets, name: (*lock.sets[name], own)})
+    (tmp_path / "matrix.lock").write_text(lock_file.dumps(lock))
+    with mirror.troubled(kind, r"cupti.*\.whl$", times=1) as trouble:
+        done = run(kind)
+    if kind in KINDS:
+        assert (done.images[0]["error"], trouble.tries) == (None, 2)
+        assert containers.shell(done.images[0]["id"], "ls -L /usr/local/cuda/lib64/libcupti.so")[0] == 0
+    else:
+        assert (done.status, done.images[0]["reference"], trouble.tries) == (1, None, 1), done.stdout
+        assert "does not have the expected hash, and was not installed" in done.stdout
+
+
+def test_apts_lists_are_used_again_only_while_the_signed_indexes_are_the_same(build, mirror, tmp_path):
+    (template := tmp_path / "own/Dockerfile.j2").parent.mkdir()
+
+    def last_step_alone():
+        block = f"{{% block additions %}}RUN : {secrets.token_hex()}{{% endblock %}}"
+        template.write_text('{% extends "Dockerfile.j2" %}' + block)
+        done = build("python: 3.12, templates: own")("busy")
+        return done.images[0]["error"], next(tmp_path.glob(".build-images/logs/*.log")).read_text()
+
+    assert last_step_alone()[0] is None
+    error, log = last_step_alone()
+    assert (error, "Calculating upgrade" in log, "InRelease" in log) == (None, True, False)
+    with mirror.troubled("wrong", "InRelease$", times=1):
+        assert "InRelease" in last_step_alone()[1]

@@ -41,6 +41,7 @@ def test_a_rebuild_behind_another_mirror_installs_the_same_files(hollow, engine,
     other = files(engine, second["id"])
 
     assert {"python/bin/python3.12", "cuda/lib64/libcudart.so.12"} <= one.keys()
+    assert any(name.endswith("/xterm-color") for name in one) and one["python/lib/libncursesw.so.6"][1]
     assert any("/idna/" in name for name in one)
     different = sorted(name for name in one.keys() | other.keys() if one.get(name) != other.get(name))
     assert not different, "\n".join(different)

@@ -36,11 +36,14 @@ def test_junit_holds_the_same_results(shipped):
         assert "mnistCUDNN" in skipped
 
 
-def test_the_two_2_21_images_share_their_cuda_and_cudnn_layers(engine, shipped):
+def test_the_two_2_21_images_share_every_layer_below_python(engine, shipped):
     one, other = (engine.image(image["reference"])["RootFS"]["Layers"] for image in shipped.images[:2])
-    # The base, its packages, CUDA, cuDNN and NCCL; then Python.
-    assert one[:5] == other[:5]
-    assert one[5] != other[5]
+    # The base, its packages, CUDA, cuDNN, NCCL and TensorFlow's libraries; then Python.
+    assert one[:6] == other[:6]
+    assert one[6] != other[6]
+    for image in shipped.images[:2]:
+        script = "realpath -e /opt/python/lib/python3.??/site-packages/tensorflow/libtensorflow_cc.so.2"
+        assert shell(image["reference"], script) == (0, "/opt/tensorflow/libtensorflow_cc.so.2\n")
 
 
 def test_a_second_run_rebuilds_nothing(engine, shipped):
@@ -78,6 +81,8 @@ def test_both_sources_of_cuda_give_one_layout_with_no_driver_and_no_installer(sh
     python -c 'import ctypes; [ctypes.CDLL("lib%s.so" % name) for name in ("cudart", "cublas", "cudnn")]'
     ls /usr/local/cuda/extras/CUPTI/lib64/libcupti.so /usr/local/cuda/nvvm/libdevice/libdevice.10.bc
     test -z "$(find /usr /opt /run -name 'libcuda.so*' -o -name 'libnvidia-ml*' -o -name micromamba -o -name uv)"
+    TERM=xterm-color python -c 'import curses; curses.setupterm()'
+    test -z "$(find /opt -xtype l)"
     pip check"""
     status, output = shell(shipped.image(era)["reference"], script)
     assert status == 0, output

@@ -52,6 +52,7 @@ def test_two_pythons_share_every_stage_below_python():
         "cuda",
         "cudnn",
         "collectives",
+        "libraries",
     ]
 
 

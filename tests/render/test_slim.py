@@ -28,7 +28,7 @@ def install(site, name, files):
 
 
 def slim(site):
-    subprocess.run([sys.executable, ROOT / "templates/scripts/slim.py", site], check=True)
+    subprocess.run([sys.executable, ROOT / "templates/scripts/slim.py", site, site / "shared"], check=True)
 
 
 def mapped(path):
@@ -81,3 +81,15 @@ def test_uvs_note_of_the_time_goes(tmp_path):
     record.write_text(f"{before}tensorflow-1.0.dist-info/uv_cache.json,,\n")
     slim(tmp_path)
     assert (note.exists(), record.read_text()) == (False, before)
+
+
+@pytest.mark.parametrize("unpacked", [True, False])
+def test_a_library_becomes_a_link_only_if_the_shared_one_has_its_hash(tmp_path, unpacked):
+    install(tmp_path, "tensorflow", {"tensorflow/same.so.2": "own", "tensorflow/other.so.2": "own"})
+    (shared := tmp_path / "shared").mkdir()
+    (shared / "RECORD").write_text("tensorflow/same.so.2,sha256=x,1\ntensorflow/other.so.2,sha256=y,1\n")
+    if not unpacked:
+        (tmp_path / "tensorflow/same.so.2").unlink()
+    slim(tmp_path)
+    assert (tmp_path / "tensorflow/same.so.2").readlink() == shared / "same.so.2"
+    assert (tmp_path / "tensorflow/other.so.2").read_text() == "own"

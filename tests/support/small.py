@@ -18,6 +18,8 @@ def shrink(path):
     sets = dict(lock.sets)
     for image in lock.images:
         sets |= {image.layers[layer]: runtime for layer in ("cuda", "cudnn", "collectives")}
+        if "libraries" in image.layers:
+            sets[image.layers["libraries"]] = ()
         name = image.layers["tensorflow"]
         sets[name] = tuple(package for package in sets[name] if package.name in _KEPT)
     path.write_text(lock_file.dumps(replace(lock, sets=sets)))
