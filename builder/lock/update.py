@@ -17,6 +17,8 @@ from builder.text import counted, listed
 if TYPE_CHECKING:
     from builder.lock.sets import Need
 
+_AT_ONCE = 8  # conda's sets take turns, and must not keep the others waiting
+
 
 def staleness(plan: Plan) -> str | None:
     """Why the lock does not match the matrix, or None if it does."""
@@ -46,7 +48,11 @@ def update(
 
     old = plan.lock or Lock()
     known = old.by_request()
-    sets = dict(old.sets)
+    staying = {name for i in plan.images if i.lock_key in known for name in known[i.lock_key].layers.values()}
+    # A Python's wheel that no image takes its libraries from any more must not be handed on to new ones.
+    sets = {
+        name: set_ for name, set_ in old.sets.items() if name in staying or not name.startswith("libraries-")
+    }
     missing = [image for image in plan.images if image.lock_key not in known]
     supply.require(missing)
     sources.require(missing)
@@ -92,16 +98,17 @@ def _solve(
     faults: list[Fault] = []
     say(f"Locking {counted(len(images), 'image')}")
     solver = Solver(network, sets)
-    if TOOLS not in sets:
+    # Finding uv reads these, and before Python 3.12 a second thread may see them half filled.
+    sysconfig.get_config_vars()
+    needs = [(image, solver.needs(image, say)) for image in images]
+
+    def tools() -> None:
         try:
-            sets[TOOLS] = solver.tools()
+            sets[TOOLS] = sets.get(TOOLS) or solver.tools()
         except UnsolvableError as error:
             raise LackingError(
                 f"conda-forge lacks micromamba or uv: {error}", "Check the conda mirror."
             ) from None
-    # Finding uv reads these, and before Python 3.12 a second thread may see them half filled.
-    sysconfig.get_config_vars()
-    needs = [(image, solver.needs(image, say)) for image in images]
 
     def solve(image: Image, need: "Need") -> None:
         try:
@@ -132,9 +139,10 @@ def _solve(
             if layer.endswith("pip") == additions and need.name not in sets
             if not additions or layers["tensorflow"].name in sets
         }
-        pool = ThreadPoolExecutor(4)
+        pool = ThreadPoolExecutor(_AT_ONCE)
         try:
-            list(pool.map(lambda pair: solve(*pair), wanted.values()))
+            for job in [pool.submit(tools), *(pool.submit(solve, *pair) for pair in wanted.values())]:
+                job.result()
         except BaseException:
             network.cancellation.cancel()
             raise

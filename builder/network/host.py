@@ -142,7 +142,10 @@ def apt_mirrors(root: Path = Path("/")) -> tuple[str | None, str | None]:
 
 
 def apt_proxy() -> str | None:
-    if not shutil.which("apt-config"):
+    # Asking apt takes a fiftieth of a run that has nothing to build.
+    files = [Path("/etc/apt/apt.conf"), *Path("/etc/apt/apt.conf.d").glob("*")]
+    named = os.environ.get("APT_CONFIG") or any(re.search("(?i)proxy|#include", _read(f)) for f in files)
+    if not (named and shutil.which("apt-config")):
         return None
     command = ["apt-config", "shell", "PROXY", "Acquire::http::Proxy"]
     words = shlex.split(subprocess.run(command, capture_output=True, text=True, check=False).stdout)

@@ -14,7 +14,7 @@ from builder.pipeline.events import Step
 from builder.pipeline.logs import Log
 from builder.pipeline.options import Options
 from builder.pipeline.saving import Saver
-from builder.pipeline.schedule import light
+from builder.pipeline.schedule import built_with, light
 from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.publish import names, record
@@ -86,14 +86,19 @@ def build(workshop: Workshop, task: Task, options: Options, reference: str, log:
     """Leaves the image on the run's engine as `reference`, and returns the build's warnings."""
     builder, saver, warnings = workshop.builder(), Saver(workshop, task), []
     reading, writing = _registry_cache(task, options) if builder.registry_cache else ([], [])
-    stages = re.findall(r"(?m)^FROM \S+ AS (\S+)", str(task.context.files["Dockerfile"]))
+    dockerfile = str(task.context.files["Dockerfile"])
+    stages = re.findall(r"(?m)^FROM \S+ AS (\S+)", dockerfile)
 
     def afresh(own: Sequence[str]) -> list[str]:
         return ["--no-cache-filter", ",".join(own)] if own else []
 
     log.restart()
     for stage in task.stops:  # each is built once in a run, under `--rebuild` too
-        own, stages = stages[: stages.index(stage) + 1], stages[stages.index(stage) + 1 :]
+        built = built_with(dockerfile, stage)
+        own, stages = (
+            [name for name in stages if name in built],
+            [name for name in stages if name not in built],
+        )
         flags = [
             "--target",
             stage,

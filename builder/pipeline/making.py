@@ -2,7 +2,9 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import docker.errors
 
@@ -20,6 +22,8 @@ from builder.pipeline.workshop import Workshop
 from builder.publish import names
 from builder.publish.record import Record
 
+Held = Callable[[], str]  # a name for the image while it is worked on, made when it is first asked for
+
 
 def make(workshop: Workshop, task: Task, options: Options, log: Log) -> ImageResult:
     image = task.image
@@ -29,7 +33,8 @@ def make(workshop: Workshop, task: Task, options: Options, log: Log) -> ImageRes
     )
     start = time.monotonic()
     try:
-        with client.engine_errors(), transfer.temporary_name(workshop.engine) as held:
+        with client.engine_errors(), contextlib.ExitStack() as loans:
+            held = cache(lambda: loans.enter_context(transfer.temporary_name(workshop.engine)))
             found, result = _obtain(workshop, task, result, options, held, log)
             if result.rebuilt:
                 result = replace(result, build_seconds=time.monotonic() - start)
@@ -63,20 +68,20 @@ def make(workshop: Workshop, task: Task, options: Options, log: Log) -> ImageRes
 
 
 def _obtain(
-    workshop: Workshop, task: Task, result: ImageResult, options: Options, held: str, log: Log
+    workshop: Workshop, task: Task, result: ImageResult, options: Options, held: Held, log: Log
 ) -> tuple[Found, ImageResult]:
     if task.found is None:
-        warnings = tuple(building.build(workshop, task, options, held, log))
+        warnings = tuple(building.build(workshop, task, options, held(), log))
         result = replace(result, warnings=tuple(dict.fromkeys([*result.warnings, *warnings])))
     else:
         if options.refresh:
             from builder.pipeline import refreshing
 
-            done = refreshing.refresh(workshop, task, task.found, held, log)
+            done = refreshing.refresh(workshop, task, task.found, held(), log)
             result = replace(result, updates=done.updates, warnings=(*result.warnings, *done.warnings))
         if not result.updates:
             return task.found, replace(result, unchanged=True)
-    made = workshop.engine.api.inspect_image(held)["Id"]
+    made = workshop.engine.api.inspect_image(held())["Id"]
     _set_aside(workshop, task, made)
     return Found(made), replace(result, rebuilt=True)
 
@@ -103,18 +108,17 @@ def _recall(result: ImageResult, record: Record, local: str | None) -> ImageResu
 
 
 def _check(
-    workshop: Workshop, task: Task, result: ImageResult, found: Found, options: Options, held: str, log: Log
+    workshop: Workshop, task: Task, result: ImageResult, found: Found, options: Options, held: Held, log: Log
 ) -> ImageResult:
     assert found.id
     about = workshop.engine.api.inspect_image(found.id)
-    immutable = f"{task.repository}:{names.immutable(task.name, found.id)}"
-    if immutable in (about["RepoTags"] or ()):  # no other run moves that name either
-        held = immutable
-    else:
-        workshop.engine.tag(found.id, held)
+    # No other run moves an immutable tag, and `prune` keeps that of a name's present image.
+    name = f"{task.repository}:{names.immutable(task.name, found.id)}"
+    if not {name, f"{task.repository}:{task.name}"} <= set(about["RepoTags"] or ()):
+        workshop.engine.tag(found.id, name := held())
     settings = sample.settings(workshop, task, log) if options.use_gpu else task.image.request.checks
     result = replace(result, id=found.id, size=about["Size"])
-    subject = Subject(found.id, held, task.gpus, task.image.stack.min_driver)
+    subject = Subject(found.id, name, task.gpus, task.image.stack.min_driver)
     result = checking.check(workshop, result, subject, settings, options.use_gpu, log)
     if found.published and not result.sound:
         if options.push:

@@ -7,7 +7,7 @@ from builder import scratch, shards
 from builder.checks import suite
 from builder.engine import client
 from builder.engine.bases import NoBaseError
-from builder.errors import LackingError
+from builder.errors import LackingError, UserError
 from builder.network.settings import discover, remembered_conda_channel
 from builder.pipeline import checking, finding, locking, logs, making, publishing, sharing, sources, space
 from builder.pipeline.events import Emit, Finished, ImageResult
@@ -57,10 +57,18 @@ def run(plan: Plan, images: Sequence[Image], options: Options, emit: Emit) -> li
             return result
 
         with workshop.loans:
-            saving = not all(task.found for task in tasks) and workshop.builder().saves_early
+            saving = _saves_early(workshop, tasks, options)
             results += workshop.in_parallel(work, scheduled(tasks, saving), options.jobs)
     by_name = {result.name: result for result in results}
     return [by_name[image.name] for image in images]
+
+
+def _saves_early(workshop: Workshop, tasks: Sequence[Task], options: Options) -> bool:
+    """Not under `--rebuild`: only a build in one call can pass the cache by for stages that have no name."""
+    try:
+        return not (options.rebuild or all(task.found for task in tasks)) and workshop.builder().saves_early
+    except UserError:  # each image that must be built will meet it again
+        return False
 
 
 def _reach_others(workshop: Workshop, plan: Plan, options: Options) -> None:

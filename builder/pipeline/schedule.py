@@ -13,7 +13,7 @@ from pathlib import Path
 from builder.pipeline.task import Task
 
 # These are saved while the next are built.
-_LARGE = ("cuda", "cudnn", "libraries", "tensorflow")
+_LARGE = ("cuda", "cudnn", "collectives", "libraries", "tensorflow")
 
 
 def scheduled(tasks: list[Task], saving: bool) -> list[Task]:
@@ -67,4 +67,16 @@ def lineage(dockerfile: str) -> list[str]:
     while stage in parents:
         found.append(stage)
         stage = parents.pop(stage)
+    return found
+
+
+def built_with(dockerfile: str, stage: str) -> set[str]:
+    """That stage, and all that it starts from, copies from or mounts."""
+    texts = dict(re.findall(r"(?ms)^FROM \S+ AS (\S+)(?=(.*?)(?:^FROM |\Z))", dockerfile))
+    parents = {name: parent for parent, name in re.findall(r"(?m)^FROM (\S+) AS (\S+)", dockerfile)}
+    found, waiting = set(), [stage]
+    while waiting:
+        if (name := waiting.pop()) in texts and name not in found:
+            found.add(name)
+            waiting += [parents[name], *re.findall(r"[-,=]from=([\w.-]+)", texts[name])]
     return found

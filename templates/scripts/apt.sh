@@ -93,7 +93,10 @@ apt_get --print-uris update >"$scratch/uris"
 if ! up_to_date; then
     rm -f "$kept/updated"
     apt_get -o APT::Update::Error-Mode=any update
-    cksum <"$scratch/uris" >"$kept/updated"
+    # Before 2.2, apt has no such mode, and passes though a list is missing.
+    if dpkg --compare-versions "$(dpkg-query --show --showformat '${Version}' apt)" ge 2.2; then
+        cksum <"$scratch/uris" >"$kept/updated"
+    fi
 fi
 if [ "$1" = install-compiler ]; then
     version=$(apt-cache pkgnames g++- | sed -n 's/^g++-\([0-9.]*\)$/\1/p' | sort -n | awk -v most="$2" 'int($1) <= most' | tail -n 1)

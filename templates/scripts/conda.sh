@@ -29,7 +29,8 @@ if [ -f "$ncurses/info/paths.json" ]; then # the oldest packages have none
 fi
 create <"$2"
 if [ -s "$scratch/links.txt" ]; then
-    tar -cC "$ncurses" -T "$scratch/links.txt" | tar -xC "$prefix"
+    tar -cf "$scratch/links.tar" -C "$ncurses" -T "$scratch/links.txt"
+    tar -xf "$scratch/links.tar" -C "$prefix"
 fi
 
 find "$scratch/mamba/pkgs" -type d -path '*/info/licenses' | while read -r licenses; do

@@ -39,7 +39,7 @@ def test_both_eras_lock_from_nothing_with_no_engine(tmp_path):
     assert cli.run(tmp_path, "lock", "--check").status == 0
 
 
-def test_one_pythons_wheel_gives_all_their_libraries_and_stays_when_the_pythons_change(tmp_path):
+def test_one_pythons_wheel_gives_all_their_libraries_for_as_long_as_one_image_keeps_it(tmp_path):
     def libraries(entries):
         (tmp_path / "matrix.yaml").write_text(f"images: [{entries}]")
         locked = lock(tmp_path)
@@ -47,7 +47,9 @@ def test_one_pythons_wheel_gives_all_their_libraries_and_stays_when_the_pythons_
 
     (one, other), locked = libraries("{tensorflow: 2.21, python: [3.12, 3.11]}")
     assert one == other == tuple(p for p in locked.sets[TENSORFLOW] if p.name == "tensorflow")
-    assert libraries("{tensorflow: 2.21, python: 3.13, variant: [runtime, devel]}")[0] == [one, None]
+    assert libraries("{tensorflow: 2.21, python: [3.13, 3.11]}")[0] == [one, one]
+    (own, none), locked = libraries("{tensorflow: 2.21, python: 3.10, variant: [runtime, devel]}")
+    assert (set(own) <= set(locked.sets[locked.images[0].layers["tensorflow"]]), none) == (True, None)
 
 
 def test_an_addition_changes_no_other_entry_and_only_upgrade_moves_versions(tmp_path):

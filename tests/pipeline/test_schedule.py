@@ -58,6 +58,14 @@ def test_no_image_builds_past_a_stage_at_which_another_stops():
 
 def test_images_that_would_wait_for_each_other_go_last():
     first, sibling, old = task(NEW), task(SIBLING), task(OLD)
-    other_release = with_stages(task(f"{NEW}, name: other"), collectives="a", libraries="b")
+    other_release = with_stages(task(f"{NEW}, name: other"), libraries="other")
     found = schedule.scheduled([first, sibling, other_release, old], saving=False)
     assert [one.name for one in found] == [first.name, old.name, "other", sibling.name]
+
+
+def test_a_stop_builds_only_the_stages_that_it_uses():
+    dockerfile = (
+        "FROM debian AS os\nFROM os AS unused\nFROM os AS tools\nFROM os AS files\nFROM os AS cuda\n"
+        "RUN --mount=type=bind,from=tools,target=/t x\nCOPY --from=files / /\nFROM cuda\nCOPY --from=unused / /"
+    )
+    assert schedule.built_with(dockerfile, "cuda") == {"os", "tools", "files", "cuda"}

@@ -51,7 +51,6 @@ def test_two_pythons_share_every_stage_below_python():
         "tools",
         "cuda",
         "cudnn",
-        "collectives",
         "libraries",
     ]
 

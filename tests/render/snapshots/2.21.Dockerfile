@@ -39,17 +39,19 @@ RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=secret,id=ca \
     sh /run/scripts/nvidia.sh /run/cudnn.txt
 
-# NCCL follows TensorFlow's version, so it is kept out of the CUDA layer.
-FROM cudnn AS collectives
+# Most of TensorFlow is the same for every Python. NCCL follows its version too, and is fetched meanwhile.
+FROM cudnn AS libraries
 RUN --mount=type=bind,source=scripts,target=/run/scripts \
+    --mount=type=bind,source=packages/libraries.txt,target=/run/libraries.txt \
     --mount=type=bind,source=packages/collectives.txt,target=/run/collectives.txt \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
+    --mount=type=cache,id=build-images-wheels,target=/run/wheels \
     --mount=type=secret,id=network \
     --mount=type=secret,id=ca \
-    sh /run/scripts/nvidia.sh /run/collectives.txt
+    sh /run/scripts/libraries.sh 3.11 libtensorflow_cc.so.2,libtensorflow_framework.so.2 /run/libraries.txt /run/collectives.txt
 
 # Python 3.12
-FROM collectives AS python
+FROM libraries AS python
 RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=bind,source=packages/python-conda.txt,target=/run/python-conda.txt \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
@@ -62,6 +64,7 @@ FROM python AS tensorflow
 RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=bind,source=packages/tensorflow.txt,target=/run/tensorflow.txt \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
+    --mount=type=cache,id=build-images-wheels,target=/run/wheels \
     --mount=type=secret,id=network \
     --mount=type=secret,id=ca \
     sh /run/scripts/tensorflow.sh /run/tensorflow.txt
