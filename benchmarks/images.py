@@ -34,7 +34,8 @@ POINTS = [(tensorflow, python) for tensorflow in ("2.21.0", "2.20.0") for python
 ONE = "tensorflow: 2.21.0, python: 3.12"
 FOUR = "tensorflow: [2.21.0, 2.20.0], python: [3.12, 3.11]"
 UNCHECKED = f"checks: {{disable: [{', '.join([*WITHOUT_GPU, *ON_GPU])}]}}"
-ROUNDS = 9
+ROUNDS = 15
+COLD_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,11 @@ def _prepare(folder: Path) -> tuple[Path, Baseline]:
 def _medians(ours: Callable[[], float], baseline: Callable[[], float]) -> tuple[float, float]:
     """They take turns, and the first round only warms them up."""
     _, *rounds = ((ours(), baseline()) for _ in range(ROUNDS + 1))
-    return statistics.median(pair[0] for pair in rounds), statistics.median(pair[1] for pair in rounds)
+    return _middle(rounds)
+
+
+def _middle(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
 
 
 def _blobs(address: str, image: dict[str, Any]) -> dict[str, int]:
@@ -143,17 +148,27 @@ def _publishing(folder: Path, ours: Project, plain: Rig, reference: str) -> list
     ]
 
 
-def rows() -> list[Row]:
+def _cold_pair(folder: Path, base: Path, baseline: Baseline) -> tuple[float, float]:
+    """On engines that are thrown away."""
+    with rig.empty(base) as plain, rig.empty(base) as own:
+        return Project(folder, own).run(f"{ONE}, {UNCHECKED}"), baseline.build(plain, *POINTS[0])
+
+
+def rows(push: bool = True) -> list[Row]:
     if os.geteuid():
         sys.exit("This benchmark starts engines of its own, which takes root.")
     with tempfile.TemporaryDirectory(prefix="bench-", dir="/var/tmp") as name:
         folder = Path(name)
         base, baseline = _prepare(folder)
+        pairs = [_cold_pair(folder / f"round-{n}", base, baseline) for n in range(1, COLD_ROUNDS)]
         with rig.empty(base) as plain, rig.empty(base) as first, rig.empty(base) as second:
             one, four, empty = Project(folder / "one", first), Project(folder / "four", second), plain.disk()
-            say(f"Ours, one image: {(cold := one.run(f'{ONE}, {UNCHECKED}')):.0f} s")
+            pairs.append((one.run(f"{ONE}, {UNCHECKED}"), baseline.build(plain, *POINTS[0])))
+            say(f"One image, ours and the baseline: {'; '.join(f'{a:.0f} s, {b:.0f} s' for a, b in pairs)}")
+            # A shared machine's speed drifts, so ours stands in the middle of the baseline's.
+            builds = [pairs[-1][1], baseline.build(plain, *POINTS[1])]
             say(f"Ours, four images: {(all_cold := four.run(f'{FOUR}, {UNCHECKED}')):.0f} s")
-            builds = [baseline.build(plain, *point) for point in POINTS]
+            builds += [baseline.build(plain, *point) for point in POINTS[2:]]
             say(f"The baseline's four: {', '.join(f'{seconds:.0f} s' for seconds in builds)}")
             disks = second.disk() - empty, plain.disk() - empty
             one.check(ONE)
@@ -162,11 +177,11 @@ def rows() -> list[Row]:
             unchanged = _medians(lambda: four.run(FOUR), lambda: baseline.build(plain, *POINTS[0]))
             imports = _medians(lambda: importing(first.engine, ours), lambda: importing(plain.engine, theirs))
             return [
-                Row("One cold 2.21 image", cold, builds[0], "s", 1 / 2.5, True),
+                Row("One cold 2.21 image", *_middle(pairs), "s", 1 / 2.5, True),
                 Row("2.21 and 2.20, two Pythons each, cold", all_cold, sum(builds), "s", 1 / 5, True),
                 Row("Their disk, with the build cache", *disks, "GB", 0.45, True),
                 Row("Size of the 2.21 image", first.size(ours), plain.size(theirs), "GB", 0.75, True),
                 Row("Those four unchanged, against one cached build", *unchanged, "s", 3, True),
-                *_publishing(folder, one, plain, theirs),
+                *(_publishing(folder, one, plain, theirs) if push else ()),
                 Row("`import tensorflow` in a new container", *imports, "s", 1),
             ]

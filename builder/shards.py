@@ -8,7 +8,7 @@ from builder.frozen import dataclass
 from builder.plan import Image
 from builder.text import quoted
 
-# An image of 2.21 takes 7 GB, and each further one on its CUDA about 2.5 GB. With as much again for the
+# An image of 2.21 takes 7 GB, and each further one on its CUDA up to 2.5 GB. With as much again for the
 # build's downloads and the push's compressed layers, this many fit a hosted runner once it is cleared.
 MOST_TOGETHER = 6
 

@@ -14,6 +14,7 @@ from builder.engine.client import Engine
 from builder.frozen import dataclass
 
 _SECONDS = 120
+_REFUSAL_SECONDS = 0.3
 _FIELDS = "uuid,name,driver_version"
 
 # The engine does not know this way of asking, so another may work.
@@ -61,6 +62,16 @@ def _ways(engine: Engine) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def reach(engine: Engine, run: Callable[[Job], Outcome]) -> Access | NoAccess:
     """Tries each way that this engine may have of handing over a GPU."""
+    # An engine refuses a way at once. That is worth waiting for, and another image's answer is not.
+    first = engine.asking.acquire(timeout=_REFUSAL_SECONDS)
+    try:
+        return _reach(engine, run)
+    finally:
+        if first:
+            engine.asking.release()
+
+
+def _reach(engine: Engine, run: Callable[[Job], Outcome]) -> Access | NoAccess:
     failures: list[NoAccess] = []
     for way, settings in _ways(engine):
         job = _query(f"{_FIELDS},compute_cap", settings)

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import threading
 from collections.abc import Iterator
 from dataclasses import field
 from datetime import datetime
@@ -36,6 +37,7 @@ class Engine:
     buildx_variables: dict[str, str]  # that send buildx to this same engine's own builder
     # The ways of asking for a GPU that it does not know, with its words. No image changes them.
     unknown_ways: dict[str, str] = field(default_factory=dict, compare=False)
+    asking: threading.Lock = field(default_factory=threading.Lock, compare=False)  # for a GPU
 
     @cached_property
     def settings(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Looking for an image that was built from the same inputs, on the engine and in the registry."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from builder import labels
@@ -21,10 +22,21 @@ class Found:
     published: Artifact | None = None
 
 
-def find(workshop: Workshop, name: str, inputs: str) -> Found | None:
+Listing = Mapping[str, list[dict[str, Any]]]
+
+
+def listing(engine: Engine) -> Listing:
+    """The engine's images, by what they were built from."""
+    found: dict[str, list[dict[str, Any]]] = {}
+    for image in engine.api.images(filters={"label": labels.INPUTS}):
+        found.setdefault(image["Labels"][labels.INPUTS], []).append(image)
+    return found
+
+
+def find(workshop: Workshop, name: str, inputs: str, listed: Listing | None = None) -> Found | None:
     """The published one comes first: another of the same inputs would make every user download it anew."""
     engine, registry = workshop.engine, workshop.registry
-    local = _built_before(engine, name, inputs)
+    local = _built_before(engine, name, inputs, listing(engine) if listed is None else listed)
     published = registry and artifacts.under(registry, names.recipe(inputs))
     if registry and published and published.record.name == name:
         record = published.record
@@ -41,11 +53,11 @@ def under_tag(workshop: Workshop, repository: str, tag: str) -> Found | None:
     return Found(None, published) if published else None
 
 
-def _built_before(engine: Engine, name: str, inputs: str) -> dict[str, Any] | None:
+def _built_before(engine: Engine, name: str, inputs: str, listed: Listing) -> dict[str, Any] | None:
     """The newest that passed its checks, else one that has yet to. Tags tell them from a user's images,
     which inherit the labels."""
     passed, waiting = [], []
-    for image in engine.api.images(filters={"label": f"{labels.INPUTS}={inputs}"}):
+    for image in listed.get(inputs, ()):
         tags = image["RepoTags"] or ()
         if any(tag.endswith(f":{names.immutable(name, image['Id'])}") for tag in tags):
             passed.append(image["Id"])

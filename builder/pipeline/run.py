@@ -86,6 +86,7 @@ def _prepare(
     """The images that have a base, and the results of those that have none."""
     tasks, blocked, lock = [], [], workshop.lock
     locked, channel = lock.by_request(), remembered_conda_channel()
+    listed = finding.listing(workshop.engine)
     short = names.short_tags(plan.images)
     groups = {image.name: group for group in shards.groups(plan.images) for image in group}
     for image in images:
@@ -99,7 +100,7 @@ def _prepare(
             workshop.emit(Finished(blocked[-1]))
             continue
         context = render(image, locked[image.lock_key], lock, base, channel, large[image.name])
-        found = None if options.rebuild else finding.find(workshop, image.name, context.inputs)
+        found = None if options.rebuild else finding.find(workshop, image.name, context.inputs, listed)
         task = Task(image, context, base, plan.matrix.repository, short[image.name], found)
         tasks.append(replace(task, siblings=tuple(other.name for other in groups[image.name])))
     return tasks, blocked
