@@ -122,8 +122,10 @@ def build(workshop: Workshop, task: Task, options: Options, reference: str, log:
     if builder.saves_early and light(task):
         warnings += on_builder(workshop, task, ["--output", "type=cacheonly", *caching], log)
         workshop.emit(Step(task.name, "saving the layers"))
-    else:
-        flags += caching
+        saver.finish()
+        with saver.last_turn:
+            return warnings + on_builder(workshop, task, [*flags, "--tag", reference], log)
+    flags += caching
     saver.finish()
     if builder.engine is None:
         return warnings + on_builder(workshop, task, [*flags, "--tag", reference], log)

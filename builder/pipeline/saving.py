@@ -7,6 +7,7 @@ Docker 20.10 hashes it twice and can never again free it. So each request waits 
 
 import contextlib
 import tempfile
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -26,6 +27,8 @@ class Saver:
     def __init__(self, workshop: Workshop, task: Task) -> None:
         self.workshop, self.task, self.context = workshop, task, task.context
         self.requests: dict[str, Future[None]] = workshop.once("saves", dict)  # of all images, by stage key
+        # Images that differ only in their labels have the same layers in their last stage too.
+        self.last_turn = workshop.once("the last save", threading.Lock)
 
     def save(self, stop: str) -> None:
         """Starts on the image's layers up to there. The call that built them must have ended."""
