@@ -34,7 +34,7 @@ POINTS = [(tensorflow, python) for tensorflow in ("2.21.0", "2.20.0") for python
 ONE = "tensorflow: 2.21.0, python: 3.12"
 FOUR = "tensorflow: [2.21.0, 2.20.0], python: [3.12, 3.11]"
 UNCHECKED = f"checks: {{disable: [{', '.join([*WITHOUT_GPU, *ON_GPU])}]}}"
-ROUNDS = 15
+ROUNDS = 9
 COLD_ROUNDS = 3
 
 
@@ -148,10 +148,10 @@ def _publishing(folder: Path, ours: Project, plain: Rig, reference: str) -> list
     ]
 
 
-def _cold_pair(folder: Path, base: Path, baseline: Baseline) -> tuple[float, float]:
-    """On engines that are thrown away."""
-    with rig.empty(base) as plain, rig.empty(base) as own:
-        return Project(folder, own).run(f"{ONE}, {UNCHECKED}"), baseline.build(plain, *POINTS[0])
+def _cold_pair(ours: Project, plain: Rig, baseline: Baseline) -> tuple[float, float]:
+    pair = ours.run(f"{ONE}, {UNCHECKED}"), baseline.build(plain, *POINTS[0])
+    say("One image: ours {:.0f} s, the baseline {:.0f} s".format(*pair))
+    return pair
 
 
 def rows(push: bool = True) -> list[Row]:
@@ -160,13 +160,11 @@ def rows(push: bool = True) -> list[Row]:
     with tempfile.TemporaryDirectory(prefix="bench-", dir="/var/tmp") as name:
         folder = Path(name)
         base, baseline = _prepare(folder)
-        pairs = [_cold_pair(folder / f"round-{n}", base, baseline) for n in range(1, COLD_ROUNDS)]
         with rig.empty(base) as plain, rig.empty(base) as first, rig.empty(base) as second:
             one, four, empty = Project(folder / "one", first), Project(folder / "four", second), plain.disk()
-            pairs.append((one.run(f"{ONE}, {UNCHECKED}"), baseline.build(plain, *POINTS[0])))
-            say(f"One image, ours and the baseline: {'; '.join(f'{a:.0f} s, {b:.0f} s' for a, b in pairs)}")
+            pairs = [_cold_pair(one, plain, baseline)]
             # A shared machine's speed drifts, so ours stands in the middle of the baseline's.
-            builds = [pairs[-1][1], baseline.build(plain, *POINTS[1])]
+            builds = [pairs[0][1], baseline.build(plain, *POINTS[1])]
             say(f"Ours, four images: {(all_cold := four.run(f'{FOUR}, {UNCHECKED}')):.0f} s")
             builds += [baseline.build(plain, *point) for point in POINTS[2:]]
             say(f"The baseline's four: {', '.join(f'{seconds:.0f} s' for seconds in builds)}")
@@ -176,8 +174,7 @@ def rows(push: bool = True) -> list[Row]:
             ours, theirs = one.images()[0]["reference"], "baseline:{}-{}".format(*POINTS[0])
             unchanged = _medians(lambda: four.run(FOUR), lambda: baseline.build(plain, *POINTS[0]))
             imports = _medians(lambda: importing(first.engine, ours), lambda: importing(plain.engine, theirs))
-            return [
-                Row("One cold 2.21 image", *_middle(pairs), "s", 1 / 2.5, True),
+            others = [
                 Row("2.21 and 2.20, two Pythons each, cold", all_cold, sum(builds), "s", 1 / 5, True),
                 Row("Their disk, with the build cache", *disks, "GB", 0.45, True),
                 Row("Size of the 2.21 image", first.size(ours), plain.size(theirs), "GB", 0.75, True),
@@ -185,3 +182,8 @@ def rows(push: bool = True) -> list[Row]:
                 *(_publishing(folder, one, plain, theirs) if push else ()),
                 Row("`import tensorflow` in a new container", *imports, "s", 1),
             ]
+            say("\n".join(row.line() for row in others))
+        for number in range(1, COLD_ROUNDS):
+            with rig.empty(base) as plain, rig.empty(base) as own:
+                pairs.append(_cold_pair(Project(folder / f"round-{number}", own), plain, baseline))
+        return [Row("One cold 2.21 image", *_middle(pairs), "s", 1 / 2.5, True), *others]

@@ -24,7 +24,7 @@ def test_no_layer_outlasts_its_images_and_the_build_cache(new_daemon, new_night,
 @pytest.mark.slow
 def test_a_shared_step_runs_once_though_the_layer_below_is_still_being_saved(night):
     visit = re.search(r"bash -c .*", (night.folder / "small/small.j2").read_text())[0]
-    middle = f"FROM cuda AS cudnn\nRUN sleep 1 && {visit.replace('lowest', 'middle')}\nFROM cudnn AS image"
+    middle = f"FROM cuda AS cudnn\nRUN echo begun && sleep 2 && {visit.replace('lowest', 'middle')}\nFROM cudnn AS image"
     night.edit(r"(?m)^RUN (?=.*lowest)", "RUN head -c 900M /dev/zero >/large && ")
     night.edit(r"(?m)^RUN (?=.*highest)", "RUN echo {{ name }} && ")
     night.edit("FROM cuda AS image", middle)
