@@ -48,11 +48,11 @@ def update(
 
     old = plan.lock or Lock()
     known = old.by_request()
-    staying = {name for i in plan.images if i.lock_key in known for name in known[i.lock_key].layers.values()}
-    # A Python's wheel that no image takes its libraries from any more must not be handed on to new ones.
-    sets = {
-        name: set_ for name, set_ in old.sets.items() if name in staying or not name.startswith("libraries-")
-    }
+    # New images are given another Python's wheel only while an old one takes its libraries from it.
+    requests = {image.lock_key[0] for image in plan.images}
+    staying = {image.layers.get("libraries") for image in old.images if image.request in requests}
+    dropped = {image.layers.get("libraries") for image in old.images} - staying
+    sets = {name: packages for name, packages in old.sets.items() if name not in dropped}
     missing = [image for image in plan.images if image.lock_key not in known]
     supply.require(missing)
     sources.require(missing)
