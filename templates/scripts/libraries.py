@@ -8,7 +8,6 @@ libraries.py place FOLDER NAMES SHARED: strips them and moves them to SHARED, wi
 It runs on the tools' Python, never on the image's.
 """
 
-import csv
 import glob
 import hashlib
 import os
@@ -54,8 +53,7 @@ def place(folder, names, shared):
     for row in rows:
         slim.strip(os.path.join(folder, row[0]))
         os.rename(os.path.join(folder, row[0]), os.path.join(shared, os.path.basename(row[0])))
-    with open(os.path.join(shared, "RECORD"), "w") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+    slim.write_rows(os.path.join(shared, "RECORD"), rows)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,12 @@ def rows(record):
         return [row for row in csv.reader(file) if row]
 
 
+def write_rows(record, listed):
+    # type: (str, list[list[str]]) -> None
+    with open(record, "w") as file:
+        csv.writer(file, lineterminator="\n").writerows(listed)
+
+
 def slim(site, record, shared):
     # type: (str, str, str) -> None
     """The package's list of its files is kept true, for pip and for scanners."""
@@ -126,8 +132,7 @@ def slim(site, record, shared):
         else:
             kept.append(row)
     at_once(os.remove, gone)
-    with open(record, "w") as file:
-        csv.writer(file, lineterminator="\n").writerows(kept)
+    write_rows(record, kept)
 
 
 def main(site, shared):

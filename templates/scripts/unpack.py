@@ -7,7 +7,6 @@ It runs on the tools' Python, never on the image's.
 """
 
 import contextlib
-import csv
 import glob
 import os
 import re
@@ -34,12 +33,6 @@ def cached(wheel, folder, cache, notes):
                 return True
         shutil.rmtree(folder, ignore_errors=True)
     return False
-
-
-def write(record, rows):
-    # type: (str, list[list[str]]) -> None
-    with open(record, "w") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def part(whole, small, own, time):
@@ -70,8 +63,8 @@ def main(pylock, listed, folder, time, shared, cache, notes):
     rows = [row for row in slim.rows(record) if not slim.unneeded(row[0])]
     if any(row[0] in names and row not in held for row in rows):  # this wheel's is another after all
         return fetch.FAILED
-    write(os.path.join(folder, "RECORD"), [row for row in rows if OWN.match(row[0])])
-    write(record, [row for row in rows if not OWN.match(row[0])])
+    slim.write_rows(os.path.join(folder, "RECORD"), [row for row in rows if OWN.match(row[0])])
+    slim.write_rows(record, [row for row in rows if not OWN.match(row[0])])
     part(whole, os.path.join(folder, wheel.name), os.path.join(folder, "own"), int(time))
     return fetch.DONE
 
