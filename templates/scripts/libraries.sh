@@ -8,7 +8,7 @@ set -eu
 version=$1 names=$2 list=$3 whole=$scratch/whole status=0
 shift 3
 if [ $# != 0 ]; then
-    sh /run/scripts/nvidia.sh "$@"
+    nice sh /run/scripts/nvidia.sh "$@"
 fi &
 locate "$list" --python "$tools_python" --python-version "$version"
 tool libraries.py fetch "$located" "$list" "$whole" "$names" /run/wheels /var/lib/build-images || status=$?

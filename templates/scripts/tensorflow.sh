@@ -18,12 +18,14 @@ fetch() {
 
 export PYTHONDONTWRITEBYTECODE=1
 fetch "$1" &
+fetching=$!
 grep -Ev "$own" "$1" >"$scratch/others.txt"
 shift
 sh /run/scripts/pip.sh "$scratch/others.txt" "$@"
+sync -f /opt 2>/dev/null & # the step must wait for the disk anyway
 sh /run/scripts/bytecode.sh # while the download lasts
 status=0
-wait $! || status=$?
+wait $fetching || status=$?
 
 if [ $status = 3 ]; then
     exit 1

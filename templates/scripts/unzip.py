@@ -4,7 +4,6 @@ What wheels seldom use is refused, and uv then takes over. The caller checks the
 It runs on the tools' Python, never on the image's.
 """
 
-import ctypes
 import os
 import struct
 
@@ -22,8 +21,7 @@ ENTRY_FIELDS = struct.Struct("<2xHH8xIIHH")
 LISTED_FIELDS = struct.Struct("<24xHHH4xI4x")
 STORED, DEFLATED = 0, 8
 ENCRYPTED_OR_UNSIZED, ZIP64 = 0b1001, 0xFFFFFFFF
-PIECE, BETWEEN_FLUSHES = 1 << 16, 1 << 25
-LIBC = ctypes.CDLL(None)
+PIECE, BETWEEN_FLUSHES = 1 << 17, 1 << 23
 
 
 class Reader:
@@ -55,9 +53,10 @@ def place(pieces, method, size, path):
             written += file.write(inflater.decompress(piece) if method == DEFLATED else piece)
             if written > size:
                 break
-            # A step ends only when its files are on the disk, so the disk starts on them now.
+            # A step ends only when its files are on the disk, so the disk starts on them now. This advice
+            # does so and drops no page that is still unwritten. sync_file_range does nothing on an overlay.
             if written - flushed > BETWEEN_FLUSHES:
-                LIBC.sync_file_range(file.fileno(), ctypes.c_int64(0), ctypes.c_int64(0), 2)
+                os.posix_fadvise(file.fileno(), flushed, 0, os.POSIX_FADV_DONTNEED)
                 flushed = written
         if method == DEFLATED:
             written += file.write(inflater.flush())
