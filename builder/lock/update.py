@@ -141,7 +141,8 @@ def _solve(
         }
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
-            for job in [pool.submit(tools), *(pool.submit(solve, *pair) for pair in wanted.values())]:
+            first = [] if additions else [pool.submit(tools)]
+            for job in [*first, *(pool.submit(solve, *pair) for pair in wanted.values())]:
                 job.result()
         except BaseException:
             network.cancellation.cancel()

@@ -1,6 +1,5 @@
 """The build step for one image."""
 
-import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -14,12 +13,13 @@ from builder.pipeline.events import Step
 from builder.pipeline.logs import Log
 from builder.pipeline.options import Options
 from builder.pipeline.saving import Saver
-from builder.pipeline.schedule import built_with, light
+from builder.pipeline.schedule import light
 from builder.pipeline.task import Task
 from builder.pipeline.workshop import Workshop
 from builder.publish import names, record
 from builder.render import templates
 from builder.render.context import BaseImage
+from builder.render.stages import built_with, named_stages
 
 Files = Mapping[str, str | bytes | Path]
 
@@ -87,7 +87,7 @@ def build(workshop: Workshop, task: Task, options: Options, reference: str, log:
     builder, saver, warnings = workshop.builder(), Saver(workshop, task), []
     reading, writing = _registry_cache(task, options) if builder.registry_cache else ([], [])
     dockerfile = str(task.context.files["Dockerfile"])
-    stages = re.findall(r"(?m)^FROM \S+ AS (\S+)", dockerfile)
+    stages = list(named_stages(dockerfile))
 
     def afresh(own: Sequence[str]) -> list[str]:
         return ["--no-cache-filter", ",".join(own)] if own else []

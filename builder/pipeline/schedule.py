@@ -5,12 +5,12 @@ others then find it in the cache. No two calls may meet in a step that one of th
 own copy, and so may a third call, to which BuildKit then gives no cache key for the steps above.
 """
 
-import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from builder.pipeline.task import Task
+from builder.render.stages import lineage
 
 # These are saved while the next are built.
 _LARGE = ("cuda", "cudnn", "collectives", "libraries", "tensorflow")
@@ -58,25 +58,3 @@ def highest_own(task: Task, stage: str) -> str | None:
     """The last stage up to this one whose layers are in the image."""
     stages, own = list(task.context.stages), lineage(str(task.context.files["Dockerfile"]))
     return next((name for name in stages[stages.index(stage) :: -1] if name in own), None)
-
-
-def lineage(dockerfile: str) -> list[str]:
-    """The stages whose layers are in the image."""
-    parents = {stage: parent for parent, stage in re.findall(r"(?m)^FROM (\S+) AS (\S+)", dockerfile)}
-    stage, found = re.findall(r"(?m)^FROM (\S+)", dockerfile)[-1], []
-    while stage in parents:
-        found.append(stage)
-        stage = parents.pop(stage)
-    return found
-
-
-def built_with(dockerfile: str, stage: str) -> set[str]:
-    """That stage, and all that it starts from, copies from or mounts."""
-    texts = dict(re.findall(r"(?ms)^FROM \S+ AS (\S+)(?=(.*?)(?:^FROM |\Z))", dockerfile))
-    parents = {name: parent for parent, name in re.findall(r"(?m)^FROM (\S+) AS (\S+)", dockerfile)}
-    found, waiting = set(), [stage]
-    while waiting:
-        if (name := waiting.pop()) in texts and name not in found:
-            found.add(name)
-            waiting += [parents[name], *re.findall(r"[-,=]from=([\w.-]+)", texts[name])]
-    return found

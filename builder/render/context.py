@@ -12,6 +12,7 @@ from builder.frozen import dataclass
 from builder.lock.model import TOOLS, Lock, LockedImage, Package, Packages
 from builder.plan import Image
 from builder.render import source, templates
+from builder.render.stages import stages_of
 
 FOLDERS = ("packages", "scripts", "files", "installers", "nvidia", "compile", "source")
 _COMPILING = {"CPATH": "/usr/local/cuda/include", "LIBRARY_PATH": "/usr/local/cuda/lib64"}
@@ -106,11 +107,13 @@ def _libraries(image: Image, locked: LockedImage) -> dict[str, object] | None:
 def _stages(dockerfile: str, base: BaseImage, digests: Mapping[str, str]) -> dict[str, str]:
     """Each stage's key covers its instructions, the files that they name, and everything before it."""
     stages, below = {}, base.identity
-    for text in re.split(r"(?m)^(?=FROM )", re.sub(r"(?m)^#.*\n", "", dockerfile))[1:-1]:
-        named = [d for name, d in digests.items() if ("files" if name.startswith("files/") else name) in text]
-        below = fingerprint([below, text.strip(), named])
-        if stage := re.match(r"FROM \S+ AS (\S+)", text):
-            stages[stage[1]] = below
+    for stage in stages_of(dockerfile)[:-1]:
+        named = [
+            d for name, d in digests.items() if ("files" if name.startswith("files/") else name) in stage.text
+        ]
+        below = fingerprint([below, stage.text, named])
+        if stage.name:
+            stages[stage.name] = below
     return stages
 
 

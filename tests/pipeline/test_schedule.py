@@ -28,11 +28,6 @@ def with_stages(one, **keys):
     return replace(one, context=replace(one.context, stages={**one.context.stages, **keys}))
 
 
-def test_only_the_stages_under_the_last_are_in_the_image():
-    dockerfile = "FROM debian AS os\nFROM os AS tools\nFROM os AS cuda\nFROM cuda AS image\n"
-    assert schedule.lineage(dockerfile) == ["cuda", "os"]
-
-
 def test_images_stop_where_they_part():
     assert stops(task(NEW), task(SIBLING)) == [("libraries",)] * 2
 
@@ -61,11 +56,3 @@ def test_images_that_would_wait_for_each_other_go_last():
     other_release = with_stages(task(f"{NEW}, name: other"), libraries="other")
     found = schedule.scheduled([first, sibling, other_release, old], saving=False)
     assert [one.name for one in found] == [first.name, old.name, "other", sibling.name]
-
-
-def test_a_stop_builds_only_the_stages_that_it_uses():
-    dockerfile = (
-        "FROM debian AS os\nFROM os AS unused\nFROM os AS tools\nFROM os AS files\nFROM os AS cuda\n"
-        "RUN --mount=type=bind,from=tools,target=/t x\nCOPY --from=files / /\nFROM cuda\nCOPY --from=unused / /"
-    )
-    assert schedule.built_with(dockerfile, "cuda") == {"os", "tools", "files", "cuda"}

@@ -1,0 +1,50 @@
+"""templates/scripts/bytecode.py, in a virtual environment of its own."""
+
+import os
+import subprocess
+import venv
+
+import pytest
+
+from tests.support.cli import ROOT
+
+MODULES = [f"package/module_{number}.py" for number in range(450)]
+NEVER_IMPORTED = ["package/tests/test_it.py", "pip/main.py", "numpy/f2py/main.py"]
+
+
+@pytest.fixture
+def site(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    (site,) = tmp_path.glob("lib/python*/site-packages")
+    for name in [*MODULES, *NEVER_IMPORTED, "package/pip/main.py"]:
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text(f"NAME = {name!r}\n")
+    (site / "package/for_python_2.py").write_text("print 'text'\n")
+    return site
+
+
+def compiled(site, processes=2):
+    command = [site.parents[2] / "bin/python", "-B", ROOT / "templates/scripts/bytecode.py", str(processes)]
+    subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": "0"}, check=True, capture_output=True)
+    return {
+        f"{path.parents[1].relative_to(site)}/{path.name.partition('.')[0]}.py": path
+        for path in site.rglob("*.pyc")
+    }
+
+
+def test_all_that_may_be_imported_is_compiled_and_only_once(site):
+    files = compiled(site)
+    assert set(files) == {*MODULES, "package/pip/main.py"}
+    before = {name: path.stat().st_ino for name, path in files.items()}
+    (site / MODULES[0]).write_text("NAME = 'replaced'\n")
+    os.utime(site / MODULES[0], (1000, 1000))
+    assert [name for name, path in compiled(site).items() if path.stat().st_ino != before[name]] == MODULES[
+        :1
+    ]
+
+
+def test_the_bytes_do_not_depend_on_the_number_of_cores(site):
+    alone = {name: path.read_bytes() for name, path in compiled(site, 1).items()}
+    for path in list(site.rglob("*.pyc")):
+        path.unlink()
+    assert {name: path.read_bytes() for name, path in compiled(site, 8).items()} == alone
