@@ -9,7 +9,7 @@ images: .venv/installed
 	$(BIN)/build-images --matrix $(MATRIX) $(ARGS)
 
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -68,5 +68,6 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	$(BIN)/python -W ignore -m compileall -qq -j 0 builder .venv/lib || true
 	@touch $@ .venv/installed

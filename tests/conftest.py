@@ -6,7 +6,7 @@ from hypothesis import settings
 from builder.engine import client
 from maintenance.build_cache import cache_records, prune_since
 from tests.support import cli
-from tests.support.engines import private_engine
+from tests.support.engines import private_daemon
 from tests.support.mirror import serve_mirror
 
 os.environ["BUILD_IMAGES_INDEXES_ONLY"] = "1"
@@ -18,9 +18,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Tests of the shared engine count what is on it, so they run in turn. The others run beside them."""
     for item in items:
-        if "engine" in item.fixturenames:
+        item.add_marker(pytest.mark.xdist_group("engine" if "engine" in item.fixturenames else "others"))
+        if {"engine", "first", "new_daemon"} & set(item.fixturenames):
             item.add_marker(pytest.mark.engine)
         if "mirror" in item.fixturenames:
             item.add_marker(pytest.mark.indexes)
@@ -34,21 +37,26 @@ def own_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def engine():
-    """The machine's engine. Root starts a private one if none answers, or if that one's storage is faster."""
+def own_daemon():
+    """None, if the machine's engine serves. Root starts one if none answers, or if its storage is faster."""
     found = client.connect_if_there()
     if not found and os.geteuid() != 0:
         pytest.fail("No Docker engine answers. Start one, run this as root, or use `make quick`.")
     if not found or (found.api.info()["Driver"] in SLOW_STORAGE and os.geteuid() == 0):
-        with private_engine() as host, pytest.MonkeyPatch.context() as patch:
-            patch.setenv("DOCKER_HOST", host)
-            own = client.connect()
-            if not found or own.api.info()["Driver"] not in SLOW_STORAGE:
-                yield own
+        with private_daemon() as daemon, pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DOCKER_HOST", daemon.host)
+            if not found or client.connect().api.info()["Driver"] not in SLOW_STORAGE:
+                yield daemon
                 return
+    yield None
+
+
+@pytest.fixture(scope="session")
+def engine(own_daemon):
+    found = client.connect()
     before = _tags(found)
     yield found
-    if not os.environ.get("KEEP_IMAGES"):
+    if not (own_daemon or os.environ.get("KEEP_IMAGES")):
         for tag, _ in _tags(found) - before:
             found.untag(tag)
 

@@ -34,7 +34,7 @@ class Host:
 
 
 @pytest.fixture(scope="module")
-def host(engine, shipped, tmp_path_factory):
+def host(own_daemon, engine, shipped, tmp_path_factory):
     if os.geteuid() != 0:
         pytest.skip("only root can start an engine")
     folder = tmp_path_factory.mktemp("gpu-host")
@@ -43,6 +43,10 @@ def host(engine, shipped, tmp_path_factory):
     hook.write_text(f'#!/bin/sh\nexec {sys.executable} {folder}/hook.py "$@"\n')
     hook.chmod(0o755)
     cli.copy_shipped(folder)
+    if own_daemon:  # which spares copying the image
+        with own_daemon.restarted(first_on_path=str(folder)) as address:
+            yield Host(folder, address)
+        return
     with private_engine(first_on_path=str(folder)) as address:
         api = docker.APIClient(address, timeout=600)
         for reference in filter(engine.image, [bootstrap.reference(), shipped.image("tf1.15")["reference"]]):

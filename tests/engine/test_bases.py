@@ -26,6 +26,7 @@ def test_a_base_that_the_user_named_is_never_swapped(engine, tmp_path):
     assert "bootstrap" not in run.stderr
 
 
+@pytest.mark.slow
 def test_a_pulled_base_is_pinned_by_digest_until_an_upgrade(engine, shipped, tmp_path):
     def publish(label):
         container = engine.api.create_container(bootstrap.reference())["Id"]

@@ -50,6 +50,7 @@ def damaged(name, era, steps, causes, diagnosis, slow=False):
             f"RUN rm {CUDA}/bin/ptxas",
             {"xla-toolchain": "ptxas is missing"},
             "ptxas-missing",
+            slow=True,
         ),
         damaged(
             "no-cupti",
@@ -57,6 +58,7 @@ def damaged(name, era, steps, causes, diagnosis, slow=False):
             f"RUN rm {CUDA}/lib64/libcupti.so* && ldconfig",
             {"libraries": "CUPTI libcupti.so.10.0 is not on the loader's path"},
             "cupti-missing",
+            slow=True,
         ),
         damaged(
             "no-cusolver",

@@ -10,12 +10,6 @@ from builder.engine import client
 from tests.support import cli, engines, nights, projects, small
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "new_daemon" in item.fixturenames:
-            item.add_marker(pytest.mark.engine)
-
-
 @pytest.fixture(scope="session")
 def new_daemon():
     if os.geteuid() != 0:

@@ -32,7 +32,7 @@ def test_shell_scripts_pass_shellcheck():
     )
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_installed_outside_the_checkout_it_runs_the_main_job(shipped, tmp_path, route):
     source, uv = tmp_path / "source", find_uv_bin()
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))

@@ -37,7 +37,7 @@ class Host:
 
 
 @pytest.fixture(scope="session")
-def first(engine):
+def first():
     if os.geteuid() != 0:
         pytest.skip("only root can start an engine")
     with engines.private_engine() as address:

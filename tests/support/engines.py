@@ -7,6 +7,8 @@ import socket
 import subprocess
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import docker
@@ -64,6 +66,21 @@ class Daemon:
         # Its containerd has gone with it, but may not have been reaped, and would be taken for alive.
         (self.folder / "run/containerd/containerd.pid").unlink(missing_ok=True)
 
+    @contextlib.contextmanager
+    def restarted(self, first_on_path):
+        """An engine looks for NVIDIA's hook only as it starts. Yields DOCKER_HOST."""
+        usual = self.path
+        try:
+            self._restart(os.pathsep.join([first_on_path, usual]))
+            yield self.host
+        finally:
+            self._restart(usual)
+
+    def _restart(self, path):
+        self.running.close()
+        self.path = path
+        self.start()
+
     def resize(self, megabytes):
         """For one that was given a size."""
         subprocess.run(["mount", "-o", f"remount,size={megabytes}m", self.folder / "data"], check=True)
@@ -74,7 +91,8 @@ def private_daemon(first_on_path=None, megabytes=None):
     """Empty, and started. `megabytes` gives it a disk of its own, in memory."""
     path = os.pathsep.join(filter(None, [first_on_path, os.environ["PATH"], "/usr/sbin", "/sbin"]))
     if not shutil.which("dockerd", path=path):
-        subprocess.run("apt-get update -qq && apt-get install -qq -y docker.io", shell=True, check=True)
+        install = "apt-get update -qq && apt-get install -qq -y docker.io"
+        subprocess.run(["flock", "/var/tmp", "sh", "-c", install], check=True)  # both workers may get here
     # Short, since it holds sockets. It also names a containerd namespace, where a stray `_` is refused.
     folder = Path("/var/tmp", f"engine-{uuid.uuid4().hex[:8]}")
     folder.mkdir(mode=0o700)
@@ -90,6 +108,8 @@ def private_daemon(first_on_path=None, megabytes=None):
         mounts = [line.split()[1] for line in Path("/proc/mounts").read_text().splitlines()]
         for mount in sorted((mount for mount in mounts if mount.startswith(f"{folder}/")), reverse=True):
             subprocess.run(["umount", "--lazy", mount])
+        with ThreadPoolExecutor(16) as pool:  # a disk may take its time over each freed block
+            pool.map(partial(shutil.rmtree, ignore_errors=True), folder.glob("data/overlay2/*"))
         shutil.rmtree(folder, ignore_errors=True)
 
 
