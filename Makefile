@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 quick: .venv/installed-dev
 	$(BIN)/pytest -m "not indexes and not engine and not slow" $(ARGS)
 
-# Every faulty image of the audit's suite, and the other tests that are too slow for CI.
+# The faulty images and other tests that are too slow for CI.
 faults: .venv/installed-dev
 	$(BIN)/pytest -m slow --ignore tests/night $(ARGS)
 

@@ -8,13 +8,13 @@ import subprocess
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import docker
 import requests
 
-from tests.support import programs
+from tests.support import bridges, programs
 
 
 def _wait(process, ready, log):
@@ -36,21 +36,38 @@ def _running(command, log, ready, **settings):
             process.terminate()
 
 
+@cache
+def dockerd():
+    """Installs it if need be. Both of the test run's processes may get here at once."""
+    find = "PATH=$PATH:/usr/sbin:/sbin; command -v dockerd"
+    install = "apt-get update -qq >&2 && apt-get install -qq -y docker.io >&2"
+    command = [
+        "flock",
+        "--close",
+        "/var/tmp",
+        "sh",
+        "-c",
+        f"{find} || {{ {install} && command -v dockerd; }}",
+    ]
+    return subprocess.check_output(command, text=True).strip()
+
+
 class Daemon:
     """An engine that touches neither the machine's engine nor its firewall."""
 
-    def __init__(self, folder, path):
+    def __init__(self, folder, path, bridge):
         self.folder, self.path, self.host = folder, path, f"unix://{folder}/docker.sock"
+        self.bridge = bridge
         self.running = contextlib.ExitStack()
 
     def start(self):
         folder = self.folder
         (folder / "daemon.json").write_text("{}")
         (folder / "pid").unlink(missing_ok=True)
-        command = [shutil.which("dockerd", path=self.path), f"--host={self.host}"]
+        command = [dockerd(), f"--host={self.host}"]
         command += [f"--config-file={folder}/daemon.json"]
         command += [f"--data-root={folder}/data", f"--exec-root={folder}/run", f"--pidfile={folder}/pid"]
-        command += ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
+        command += [f"--bridge={self.bridge}", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
         command += [
             f"--containerd-namespace={folder.name}",
             f"--containerd-plugins-namespace={folder.name}-plugins",
@@ -90,13 +107,11 @@ class Daemon:
 def private_daemon(first_on_path=None, megabytes=None):
     """Empty, and started. `megabytes` gives it a disk of its own, in memory."""
     path = os.pathsep.join(filter(None, [first_on_path, os.environ["PATH"], "/usr/sbin", "/sbin"]))
-    if not shutil.which("dockerd", path=path):
-        install = "apt-get update -qq && apt-get install -qq -y docker.io"
-        subprocess.run(["flock", "/var/tmp", "sh", "-c", install], check=True)  # both workers may get here
-    # Short, since it holds sockets. It also names a containerd namespace, where a stray `_` is refused.
+    # Short, since it holds sockets. It also names a bridge, in 15 letters, and a containerd namespace.
     folder = Path("/var/tmp", f"engine-{uuid.uuid4().hex[:8]}")
     folder.mkdir(mode=0o700)
-    daemon = Daemon(folder, path)
+    held = contextlib.ExitStack()
+    daemon = Daemon(folder, path, held.enter_context(bridges.spare(folder.name)))
     try:
         if megabytes:
             (data := folder / "data").mkdir()
@@ -105,6 +120,7 @@ def private_daemon(first_on_path=None, megabytes=None):
         yield daemon
     finally:
         daemon.running.close()
+        held.close()
         mounts = [line.split()[1] for line in Path("/proc/mounts").read_text().splitlines()]
         for mount in sorted((mount for mount in mounts if mount.startswith(f"{folder}/")), reverse=True):
             subprocess.run(["umount", "--lazy", mount])
