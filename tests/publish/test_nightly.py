@@ -11,12 +11,12 @@ from tests.support.updates import serve_updates
 
 
 @pytest.fixture(scope="session")
-def apt(engine, first, tmp_path_factory):
+def apt(first, tmp_path_factory):
     """The first engine's bootstrapped base has `libprobe` 1 and `libother` 1 from this mirror."""
-    if not engine.image(bootstrap.reference()):
-        cli.copy_shipped(folder := tmp_path_factory.mktemp("base"))
-        assert cli.run(folder, "render", "--locked", "--out", "out").status == 0
-    list(first.engine.api.load_image(engine.api.get_image(bootstrap.reference())))
+    cli.copy_shipped(folder := tmp_path_factory.mktemp("base"))
+    assert (
+        cli.run(folder, "render", "--locked", "--out", "out", env={"DOCKER_HOST": first.address}).status == 0
+    )
     with serve_updates(tmp_path_factory.mktemp("apt")) as served:
         served.release(libprobe=1, libother=1)
         served.install_in(first.engine, bootstrap.reference())
