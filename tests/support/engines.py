@@ -107,7 +107,8 @@ class Daemon:
 def private_daemon(first_on_path=None, megabytes=None):
     """Empty, and started. `megabytes` gives it a disk of its own, in memory."""
     path = os.pathsep.join(filter(None, [first_on_path, os.environ["PATH"], "/usr/sbin", "/sbin"]))
-    # Short, since it holds sockets. It also names a bridge, in 15 letters, and a containerd namespace.
+    # Short, since it holds sockets. It also names a bridge, in 15 letters, and a containerd namespace,
+    # where a stray `_` is refused.
     folder = Path("/var/tmp", f"engine-{uuid.uuid4().hex[:8]}")
     folder.mkdir(mode=0o700)
     held = contextlib.ExitStack()
