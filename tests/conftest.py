@@ -54,11 +54,13 @@ def own_daemon():
 @pytest.fixture(scope="session")
 def engine(own_daemon):
     found = client.connect()
+    if own_daemon or os.environ.get("KEEP_IMAGES"):
+        yield found
+        return
     before = _tags(found)
     yield found
-    if not (own_daemon or os.environ.get("KEEP_IMAGES")):
-        for tag, _ in _tags(found) - before:
-            found.untag(tag)
+    for tag, _ in _tags(found) - before:
+        found.untag(tag)
 
 
 @pytest.fixture(autouse=True)

@@ -7,14 +7,15 @@ import socket
 import subprocess
 import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import docker
 import requests
 
 from tests.support import bridges, programs
+
+SBIN = "/usr/sbin:/sbin"
 
 
 def _wait(process, ready, log):
@@ -39,28 +40,22 @@ def _running(command, log, ready, **settings):
 @cache
 def dockerd():
     """Installs it if need be. Both of the test run's processes may get here at once."""
-    find = "PATH=$PATH:/usr/sbin:/sbin; command -v dockerd"
+    find = f"PATH=$PATH:{SBIN}; command -v dockerd"
     install = "apt-get update -qq >&2 && apt-get install -qq -y docker.io >&2"
-    command = [
-        "flock",
-        "--close",
-        "/var/tmp",
-        "sh",
-        "-c",
-        f"{find} || {{ {install} && command -v dockerd; }}",
-    ]
-    return subprocess.check_output(command, text=True).strip()
+    script = f"{find} || {{ {install} && command -v dockerd; }}"
+    return subprocess.check_output(["flock", "--close", "/var/tmp", "sh", "-c", script], text=True).strip()
 
 
 class Daemon:
     """An engine that touches neither the machine's engine nor its firewall."""
 
-    def __init__(self, folder, path, bridge):
-        self.folder, self.path, self.host = folder, path, f"unix://{folder}/docker.sock"
-        self.bridge = bridge
+    def __init__(self, folder, bridge):
+        self.folder, self.bridge, self.host = folder, bridge, f"unix://{folder}/docker.sock"
         self.running = contextlib.ExitStack()
 
-    def start(self):
+    def start(self, first_on_path=None):
+        """Stops it first, if it runs."""
+        self.running.close()
         folder = self.folder
         (folder / "daemon.json").write_text("{}")
         (folder / "pid").unlink(missing_ok=True)
@@ -72,7 +67,7 @@ class Daemon:
             f"--containerd-namespace={folder.name}",
             f"--containerd-plugins-namespace={folder.name}-plugins",
         ]
-        variables = {**os.environ, "PATH": self.path}
+        variables = {**os.environ, "PATH": ":".join(filter(None, [first_on_path, os.environ["PATH"], SBIN]))}
         self.process = self.running.enter_context(
             _running(command, folder / "log", lambda: docker.APIClient(self.host).ping(), env=variables)
         )
@@ -86,17 +81,11 @@ class Daemon:
     @contextlib.contextmanager
     def restarted(self, first_on_path):
         """An engine looks for NVIDIA's hook only as it starts. Yields DOCKER_HOST."""
-        usual = self.path
         try:
-            self._restart(os.pathsep.join([first_on_path, usual]))
+            self.start(first_on_path)
             yield self.host
         finally:
-            self._restart(usual)
-
-    def _restart(self, path):
-        self.running.close()
-        self.path = path
-        self.start()
+            self.start()
 
     def resize(self, megabytes):
         """For one that was given a size."""
@@ -104,30 +93,31 @@ class Daemon:
 
 
 @contextlib.contextmanager
-def private_daemon(first_on_path=None, megabytes=None):
-    """Empty, and started. `megabytes` gives it a disk of its own, in memory."""
-    path = os.pathsep.join(filter(None, [first_on_path, os.environ["PATH"], "/usr/sbin", "/sbin"]))
+def _engine_folder():
     # Short, since it holds sockets. It also names a bridge, in 15 letters, and a containerd namespace,
     # where a stray `_` is refused.
     folder = Path("/var/tmp", f"engine-{uuid.uuid4().hex[:8]}")
     folder.mkdir(mode=0o700)
-    held = contextlib.ExitStack()
-    daemon = Daemon(folder, path, held.enter_context(bridges.spare(folder.name)))
     try:
-        if megabytes:
-            (data := folder / "data").mkdir()
-            subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", data], check=True)
-        daemon.start()
-        yield daemon
+        yield folder
     finally:
-        daemon.running.close()
-        held.close()
         mounts = [line.split()[1] for line in Path("/proc/mounts").read_text().splitlines()]
         for mount in sorted((mount for mount in mounts if mount.startswith(f"{folder}/")), reverse=True):
             subprocess.run(["umount", "--lazy", mount])
-        with ThreadPoolExecutor(16) as pool:  # a disk may take its time over each freed block
-            pool.map(partial(shutil.rmtree, ignore_errors=True), folder.glob("data/overlay2/*"))
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def private_daemon(first_on_path=None, megabytes=None):
+    """Empty, and started. `megabytes` gives it a disk of its own, in memory."""
+    with _engine_folder() as folder, bridges.spare(folder.name) as bridge:
+        if megabytes:
+            (data := folder / "data").mkdir()
+            subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", data], check=True)
+        daemon = Daemon(folder, bridge)
+        with daemon.running:
+            daemon.start(first_on_path)
+            yield daemon
 
 
 @contextlib.contextmanager
