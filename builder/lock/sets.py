@@ -27,6 +27,7 @@ _NVIDIA_GLIBC = "2.28"
 _TENSORFLOWS = {"tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly"}
 # Python depends on these, and no build script uses them.
 _NOT_FOR_TOOLS = {"tk", "ncurses", "readline", "tzdata", "libsqlite", "ld_impl_linux-64"}
+_WHEELS_ALONE = ("--no-deps", "--only-binary", ":all:")
 _INSTALLERS = ("pip", "setuptools", "wheel")
 
 
@@ -116,10 +117,10 @@ class Solver:
         release = stack.tensorflow
         family = f"libraries-tf{release.version}-py"
         locked = next((name for name in self.sets if name.startswith(family)), family + stack.python)
-        wheel, options = [f"{release.package}=={release.version}"], ["--no-deps", "--only-binary", ":all:"]
+        wheel = [f"{release.package}=={release.version}"]
 
         def solve() -> Packages:
-            return python.resolve(self.network, wheel, stack.python, stack.base.glibc, options=options)
+            return python.resolve(self.network, wheel, stack.python, stack.base.glibc, options=_WHEELS_ALONE)
 
         return self.libraries.setdefault(family, Need(locked, "tensorflow", solve))
 
@@ -152,8 +153,7 @@ class Solver:
         return needs
 
     def _nvidia(self, pins: tuple[str, ...]) -> Packages:
-        options = ["--no-deps", "--only-binary", ":all:"]
-        return python.resolve(self.network, pins, "3.12", _NVIDIA_GLIBC, options=options)
+        return python.resolve(self.network, pins, "3.12", _NVIDIA_GLIBC, options=_WHEELS_ALONE)
 
     def _cuda(self, stack: Stack) -> Packages:
         if stack.cuda.source == "wheels":
