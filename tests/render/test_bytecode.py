@@ -43,6 +43,15 @@ def test_all_that_may_be_imported_is_compiled_and_only_once(site):
     ]
 
 
+def test_a_process_that_is_killed_fails_the_step(site):
+    (site / "killing.pth").write_text(
+        "import compileall, os; compileall.compile_file = lambda *_, **__: os.kill(os.getpid(), 9)\n"
+    )
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        compiled(site)
+    assert b"Python was killed while it compiled bytecode" in failure.value.stderr
+
+
 def test_the_bytes_do_not_depend_on_the_number_of_cores(site):
     alone = {name: path.read_bytes() for name, path in compiled(site, 1).items()}
     for path in list(site.rglob("*.pyc")):
