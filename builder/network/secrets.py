@@ -1,20 +1,21 @@
 """The network settings as BuildKit secrets: they reach each step, and stay out of layers and cache keys."""
 
+import os
 import shlex
 from pathlib import Path
 
 from builder.files import write_whole
-from builder.network.patience import RETRIES, TIMEOUT, Patience
+from builder.network.patience import RETRIES, TIMEOUT
 from builder.network.settings import Network, without_login
 
 
 def shell_variables(network: Network) -> str:
     """What templates/scripts/network.sh reads."""
-    apt = network.apt
-    usual, asked = Patience(), network.patience
+    apt, patience = network.apt, network.patience
     variables = network.variables() | {
-        TIMEOUT: str(asked.timeout) if asked.timeout != usual.timeout else None,
-        RETRIES: str(asked.retries) if asked.retries != usual.retries else None,
+        # Where the user has set no limit, the build has its own.
+        TIMEOUT: os.environ.get(TIMEOUT) and str(patience.timeout),
+        RETRIES: os.environ.get(RETRIES) and str(patience.retries),
         "CONDA_MIRROR": network.conda and network.conda_channel,
         "APT_MIRROR": apt and without_login(apt.url),
         "APT_SECURITY_MIRROR": apt and apt.security and without_login(apt.security),

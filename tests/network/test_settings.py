@@ -6,6 +6,7 @@ import pytest
 from builder.errors import FaultsError
 from builder.network import host, secrets
 from builder.network.settings import Network, discover
+from tests.support.cli import ROOT
 from tests.support.plans import plan_of
 
 IMAGES = "images: [{tensorflow: 2.21}]\n"
@@ -96,3 +97,13 @@ def test_a_ca_file_with_no_certificate_is_a_fault_at_its_line(tmp_path):
     write(tmp_path / "ca.pem", "<html>")
     with pytest.raises(FaultsError, match=r"matrix\.yaml:2: .*no certificate"):
         discover(plan_of(IMAGES + f"mirrors: {{ca: {tmp_path}/ca.pem}}").matrix)
+
+
+@pytest.mark.parametrize(("asked", "given"), [("", "180"), ("59", "59"), ("60", "60")])
+def test_a_build_takes_the_timeout_that_is_set_even_if_it_is_the_hosts_default(monkeypatch, asked, given):
+    monkeypatch.setenv("BUILD_IMAGES_TIMEOUT", asked)
+    script = (
+        f"{secrets.shell_variables(discover())}. {ROOT}/templates/scripts/network.sh; echo $UV_HTTP_TIMEOUT"
+    )
+    said = subprocess.check_output(["sh", "-c", script], env={"PATH": os.defpath}, text=True)
+    assert said.strip() == given
