@@ -59,6 +59,8 @@ def run(plan: Plan, images: Sequence[Image], options: Options, emit: Emit) -> li
         with workshop.loans:
             saving = _saves_early(workshop, tasks, options)
             results += workshop.in_parallel(work, scheduled(tasks, saving), options.jobs)
+        if any(result.rebuilt for result in results):
+            sharing.clear_latecomers(workshop)
     by_name = {result.name: result for result in results}
     return [by_name[image.name] for image in images]
 

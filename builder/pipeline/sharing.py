@@ -22,6 +22,12 @@ def clear_leftovers(workshop: Workshop) -> None:
         leftovers.clear(engine)
 
 
+def clear_latecomers(workshop: Workshop) -> None:
+    """An engine goes on saving the layers of a stopped run, and may name them after this one has begun."""
+    with contextlib.suppress(UserError), client.engine_errors():  # the results are worth more
+        clear_leftovers(workshop)
+
+
 @contextlib.contextmanager
 def own_turn(workshop: Workshop, task: Task, options: Options, folder: Path) -> Iterator[Task]:
     """One run at a time works on an image and its log. Yields the task, less what another has since done."""

@@ -3,23 +3,26 @@
 import os
 import signal
 import threading
+import time
 import uuid
 from pathlib import Path
 
 import pytest
 
+from builder.engine.transfer import HELD
 from builder.lock import file as lock_file
 from tests.support import cli, engines, nights, projects
 from tests.support.registries import Proxy, Shelf, serving
 
 slow = pytest.mark.slow
-ENDINGS = ["ctrl-c", "term", "kill", "kill-group"]
+ENDINGS = ["ctrl-c", "term", "hang-up", "kill", "kill-group"]
 
 
 def end(run, how):
     """A terminal signals the whole group, and the kernel's killer one process."""
-    number = {"ctrl-c": signal.SIGINT, "term": signal.SIGTERM}.get(how, signal.SIGKILL)
-    (os.killpg if how in ("ctrl-c", "kill-group") else os.kill)(run.process.pid, number)
+    gentle = {"ctrl-c": signal.SIGINT, "term": signal.SIGTERM, "hang-up": signal.SIGHUP}
+    number = gentle.get(how, signal.SIGKILL)
+    (os.killpg if how in ("ctrl-c", "hang-up", "kill-group") else os.kill)(run.process.pid, number)
     run.ends(-number if number == signal.SIGKILL else 130)
 
 
@@ -47,11 +50,16 @@ def test_while_locking(mirror, locking, tmp_path, how, stalled):
 
 @slow
 def test_while_bootstrapping_the_base(night):
-    run = night.write(base=None).begin()
-    nights.eventually(lambda: list(night.temporary.glob("*/files/mmdebstrap.*/var/log/dpkg.log")), 600)
-    end(run, "kill")
-    nights.eventually(lambda: not nights.processes_in(night.temporary))
-    assert str(night.temporary) not in Path("/proc/mounts").read_text()
+    """One test for both, since a base that has once been finished is kept."""
+    night.write(base=None)
+    for how in ("ctrl-c", "kill"):
+        run = night.begin()
+        nights.eventually(lambda: list(night.temporary.glob("*/files/mmdebstrap.*/var/log/dpkg.log")), 600)
+        end(run, how)
+        nights.eventually(lambda: not nights.processes_in(night.temporary))
+        assert str(night.temporary) not in Path("/proc/mounts").read_text()
+        if how != "kill":
+            night.assert_nothing_left()
     assert night.finish().images[0]["status"] == "audited"
     night.assert_nothing_left()
 
@@ -73,6 +81,32 @@ def test_while_building(night, how):
     night.gate.closed = None
     assert night.finish().images[0]["status"] == "audited"
     assert night.gate.visits == ["lowest", "highest", "highest"]
+    night.assert_nothing_left()
+
+
+@slow
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+@pytest.mark.parametrize("large", ["lowest", "highest"])
+def test_while_saving_the_layers(night, large, how):
+    """The lowest is saved by a call of its own, and the highest by the last. The engine finishes either."""
+    night.edit(rf"(?m)^RUN (?=.*{large})", "RUN head -c 2G /dev/zero >/large && ")
+
+    def saving():
+        calls = [line for line in nights.processes_in(night.temporary) if "--load" in line]
+        return any(("--target" in line and HELD in line) == (large == "lowest") for line in calls)
+
+    run = night.begin()
+    run.says("saving the layers")
+    nights.eventually(saving)
+    time.sleep(1)  # for buildx to reach the engine
+    end(run, how)
+    nights.eventually(lambda: not nights.processes_in(night.temporary))
+    night.assert_files_whole()
+    assert night.tags() == set()
+    assert how == "kill" or list(night.temporary.iterdir()) == []
+
+    assert night.finish().images[0]["status"] == "audited"
+    assert night.gate.visits == ["lowest", "highest"]
     night.assert_nothing_left()
 
 
