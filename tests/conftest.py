@@ -4,8 +4,7 @@ import pytest
 from hypothesis import settings
 
 from builder.engine import client
-from maintenance.build_cache import cache_records, prune_since
-from tests.support import cli
+from tests.support import cli, freeing
 from tests.support.engines import private_daemon
 from tests.support.mirror import serve_mirror
 
@@ -57,10 +56,8 @@ def engine(own_daemon):
     if own_daemon or os.environ.get("KEEP_IMAGES"):
         yield found
         return
-    before = _tags(found)
-    yield found
-    for tag, _ in _tags(found) - before:
-        found.untag(tag)
+    with freeing.new_tags(found):
+        yield found
 
 
 @pytest.fixture(autouse=True)
@@ -69,20 +66,8 @@ def disk_freed(request):
     if not (request.node.get_closest_marker("slow") and "engine" in request.fixturenames):
         yield
         return
-    engine = request.getfixturevalue("engine")
-    tags, records = _tags(engine), cache_records(engine)
-    yield
-    for tag, _ in _tags(engine) - tags:
-        engine.untag(tag)
-    prune_since(engine, records)
-
-
-def _tags(engine):
-    """Each with its image, so that one that has moved counts as new."""
-    ours = ("localhost/build-images-test", "localhost/build-images-unchecked")
-    return {
-        (tag, i["Id"]) for i in engine.api.images() for tag in i["RepoTags"] or () if tag.startswith(ours)
-    }
+    with freeing.all_that_is_built(request.getfixturevalue("engine")):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -9,3 +9,21 @@ def shell(reference, script, **settings):
     with container:
         result = container.exec(["sh", "-c", script])
     return result.exit_code, result.output.decode()
+
+
+def installed(reference):
+    """Each path that packages have put there, with its mode and its content's hash or its link's target."""
+    find = "find /opt /usr/local/cuda"
+    status, output = shell(
+        reference, f"{find} -printf '%m:%l  %p\\n' && {find} -type f -exec sha256sum {{}} +"
+    )
+    assert status == 0, output[-2000:]
+    found = {}
+    for fact, _, path in (line.partition("  ") for line in output.splitlines()):
+        found[path] = (*found.get(path, ()), fact)
+    return found
+
+
+def assert_same_files(one, other):
+    different = sorted(path for path in one.keys() | other.keys() if one.get(path) != other.get(path))
+    assert not different, "\n".join([f"{len(different)} differ:", *different[:40]])
