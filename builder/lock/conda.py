@@ -3,7 +3,10 @@
 import asyncio
 import os
 import platform
+import sys
 import threading
+import time
+import traceback
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -54,7 +57,7 @@ class CondaForge:
         """On the host."""
         records = self.records(specs, platform.libc_ver()[1] or "2.17")
         try:
-            self._run(
+            self.run(
                 rattler.install(
                     records, prefix, cache_folder("conda"), client=self.client, show_progress=False
                 )
@@ -74,7 +77,7 @@ class CondaForge:
         ]
         with self.turn:
             try:
-                return self._run(
+                return self.run(
                     rattler.solve(
                         [self.network.conda_channel],
                         specs,
@@ -94,19 +97,33 @@ class CondaForge:
                     _HINT,
                 ) from None
 
-    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
         async def watched() -> T:
             task = asyncio.ensure_future(work)
             while not (await asyncio.wait([task], timeout=0.2))[0]:
                 self.network.cancellation.check()
             return task.result()
 
-        return asyncio.run(watched())
+        try:
+            return asyncio.run(watched())
+        finally:
+            # A thread of rattler's that is still inside Python when Python shuts down crashes the process.
+            while _delivering():
+                time.sleep(0.001)
 
     def _package(self, record: rattler.RepoDataRecord) -> Package:
         file = f"{record.subdir}/{record.file_name}"
         digest = record.sha256.hex() if record.sha256 else self.network.sha256(record.url)
         return Package(record.name.normalized, str(record.version), (digest,), file)
+
+
+def _delivering() -> bool:
+    """Whether any thread is handing a result to an event loop."""
+    return any(
+        frame.f_code is asyncio.BaseEventLoop.call_soon_threadsafe.__code__
+        for top in sys._current_frames().values()
+        for frame, _ in traceback.walk_stack(top)
+    )
 
 
 @contextmanager

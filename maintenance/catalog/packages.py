@@ -1,6 +1,5 @@
 """Reading published packages: a wheel member by member through range requests, a conda package whole."""
 
-import asyncio
 import json
 import shutil
 import tempfile
@@ -69,8 +68,9 @@ def wheels(project: str) -> dict[Version, list[File]]:
 
 
 def conda_records(name: str) -> list[rattler.RepoDataRecord]:
-    query = CondaForge(NETWORK).gateway.query([NETWORK.conda_channel], ["linux-64"], [name], recursive=False)
-    records = [record for subdir in asyncio.run(query) for record in subdir]
+    conda = CondaForge(NETWORK)
+    query = conda.gateway.query([NETWORK.conda_channel], ["linux-64"], [name], recursive=False)
+    records = [record for subdir in conda.run(query) for record in subdir]
     return sorted(records, key=lambda record: (record.version, record.build_number))
 
 
