@@ -9,7 +9,7 @@ from builder.errors import LackingError, UserError
 # The last words of apt, micromamba, uv and pip, and not the warnings of a retry that may have worked.
 _WRONG_FILE = (
     r"Hash Sum mismatch|File has unexpected size",
-    r"libmamba File not valid",
+    r'libmamba File not valid[^"\n]*"/[^"\n]*/pkgs/',  # as in network.sh, which says why
     r"Hash mismatch for|Invalid zip file|Bad CRC",
     r"DO NOT MATCH THE HASHES",
 )

@@ -29,14 +29,15 @@ export UV_HTTP_TIMEOUT="$silence" PIP_TIMEOUT="$silence"
 patiently() (
     said=$(mktemp)
     passing='^critical .*status: (408|429|50[0234])|^pip[._a-z0-9]*\.(ReadTimeout|Protocol)Error'
+    # Once it has given up, micromamba may check a sound file against freed memory. The path is then garbage.
+    wrong='File not valid[^"]*"/[^"]*/pkgs/|incorrect download'
     pause=1
     for left in $(seq "$retries" -1 0); do
         { "$@" 2>&1 && rm "$said"; } | tee "$said.copy" || true
         if [ ! -e "$said" ]; then
             return 0
         fi
-        if [ "$left" = 0 ] || grep -qE 'File not valid|incorrect download' "$said.copy" ||
-            ! grep -qE "$passing" "$said.copy"; then
+        if [ "$left" = 0 ] || grep -qE "$wrong" "$said.copy" || ! grep -qE "$passing" "$said.copy"; then
             return 1
         fi
         sleep "$pause"
