@@ -69,7 +69,7 @@ class Started:
         self.output = folder / f"output-{uuid.uuid4().hex[:8]}"
         with self.output.open("w") as file:
             self.process = subprocess.Popen(
-                [*cli.COMMAND, *arguments],
+                ["env", "--default-signal=HUP,INT", *cli.COMMAND, *arguments],  # even under nohup
                 cwd=folder,
                 env=os.environ | env,
                 stdout=file,
