@@ -88,8 +88,9 @@ def damaged(name, era, steps, causes, diagnosis, slow=False):
             "driver",
             NEW,
             "RUN sed -i 's/ main$/ main contrib non-free/' /etc/apt/sources.list\n"
-            f"{ONLINE} sed 's/components=main/components=non-free/; s/^apt-get --quiet --yes.*/apt-get download libcuda1/'"
-            " /run/scripts/apt.sh >$scratch/get.sh && cd $scratch && sh get.sh download && dpkg-deb -x libcuda1*.deb x"
+            f"{ONLINE} sed 's/components=main/components=non-free/; s/--no-install-recommends//'"
+            " /run/scripts/apt.sh >$scratch/get.sh && cd $scratch && sh get.sh download libcuda1"
+            " && dpkg-deb -x libcuda1*.deb x"
             " && find x -name 'libcuda.so*' -exec cp -a {} /usr/lib/x86_64-linux-gnu ';' && ldconfig",
             {"libraries": "a driver library is baked in"},
             "driver-in-image",
