@@ -22,6 +22,7 @@ from builder.run.context import RunContext
 from builder.util.cancellation import Cancellation
 
 _MAX_PARALLEL_EXPORTS = 8
+_UNCOMPRESSED = "type=docker,compression=uncompressed"
 
 
 def load_flags(engine: Engine) -> list[str]:
@@ -30,7 +31,7 @@ def load_flags(engine: Engine) -> list[str]:
     For the containerd store, BuildKit would gzip each layer on one core and then unpack it again, which takes
     several times as long as the build. A push compresses the layers instead; see registry/upload.py.
     """
-    return ["--output", "type=docker,compression=uncompressed"] if engine.uses_containerd() else ["--load"]
+    return ["--output", _UNCOMPRESSED] if engine.uses_containerd() else ["--load"]
 
 
 class LayerExporter:
@@ -71,11 +72,16 @@ class LayerExporter:
         return [self.exports[key] for key in self.job.context.stages.values() if key in self.exports]
 
     def _export(self, stage: str, name: str, lower: list[Future[None]]) -> None:
+        flags = ["--target", stage, "--tag", name]
+        if self.builders.engine.uses_containerd() and not all(export.done() for export in lower):
+            self._build([*flags, "--output", f"{_UNCOMPRESSED},unpack=false"])
         wait(lower)
+        self._build([*flags, *load_flags(self.builders.engine)])
+
+    def _build(self, flags: list[str]) -> None:
         self.run.cancellation.check()
         with tempfile.TemporaryDirectory(dir=self.run.scratch) as folder:
             templates.write(self.job.context.files, Path(folder))
-            flags = ["--target", stage, *load_flags(self.builders.engine), "--tag", name]
             self.builders.selected().buildx.build(Path(folder), flags, lambda _: None)
 
 
