@@ -5,6 +5,7 @@ import requests
 from builder.catalog.bases import Base, split
 from builder.engine import auth
 from builder.engine.client import DockerError, Engine
+from builder.engine.names import qualified
 from builder.network.settings import Network, may_contact
 from builder.registry import access
 from builder.render.context import BaseImage
@@ -18,7 +19,7 @@ def pin(base: Base, engine: Engine | None, network: Network) -> str | None:
         return digest
     local = engine and engine.image(base.reference)
     pulled = [split(name) for name in (local or {}).get("RepoDigests") or []]
-    known = next((digest for name, _, digest in pulled if _same_repository(name, repository)), None)
+    known = next((digest for name, _, digest in pulled if qualified(name) == qualified(repository)), None)
     if local and not known:
         return None
     # Podman and containerd's store give a digest to a locally built image too, so ask the registry.
@@ -41,10 +42,6 @@ def _registry_digest(engine: Engine | None, reference: str, network: Network) ->
         return str(found["Descriptor"]["digest"])
     except (DockerError, requests.RequestException, UserError):
         return None
-
-
-def _same_repository(first: str, second: str) -> bool:
-    return len({name.removeprefix("docker.io/").removeprefix("library/") for name in (first, second)}) == 1
 
 
 def as_locked(base: Base, digest: str | None) -> BaseImage:

@@ -8,7 +8,7 @@ from typing import Any
 from builder.catalog import bases as catalog_bases
 from builder.engine import client, pull, store
 from builder.engine.client import Engine
-from builder.engine.podman.api import qualified
+from builder.engine.names import qualified
 from builder.image import last_passed
 from builder.model import labels, tag_names
 from builder.network.settings import discover, may_contact

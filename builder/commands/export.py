@@ -9,7 +9,7 @@ from builder.catalog import bases as catalog_bases
 from builder.commands.choose_image import ChosenImage
 from builder.engine import apptainer, client, layout, store
 from builder.engine.client import Engine
-from builder.engine.podman.api import qualified
+from builder.engine.names import qualified
 from builder.export import archives, sif
 from builder.model import labels, tag_names
 from builder.network.settings import Network

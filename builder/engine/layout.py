@@ -8,7 +8,7 @@ from typing import Any
 
 from builder.engine import store
 from builder.engine.client import Engine
-from builder.engine.podman.api import qualified
+from builder.engine.names import qualified
 
 _TYPE = "application/vnd.oci.image"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.engine import auth
-from builder.engine.podman.api import is_loopback
+from builder.engine.names import is_loopback, qualified
 from builder.network.host import config_home, docker_config
 from builder.network.settings import may_contact
 from builder.util.errors import BadInputError, HostError
@@ -43,9 +43,8 @@ def parse(name: str) -> Repository:
             f"{name} is on Docker's public registry, and BUILD_IMAGES_INDEXES_ONLY keeps the tool from it.",
             "Start the name with your registry's host, or unset that variable.",
         )
-    registry, path = auth.split_repository(name)
-    official = registry == auth.DOCKER_HUB and "/" not in path
-    return Repository(name, registry, f"library/{path}" if official else path)
+    registry, _ = auth.split_repository(name)
+    return Repository(name, registry, qualified(name).removeprefix(f"{registry}/"))
 
 
 def certificate_files(repository: Repository, pattern: str) -> list[Path]:

@@ -1,7 +1,6 @@
 """Podman's copy of Docker's API, corrected where its answers or its behaviour differ from Docker's."""
 
 import contextlib
-import ipaddress
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,6 +10,8 @@ import docker.auth
 import docker.errors
 import requests
 from docker.utils.json_stream import json_stream
+
+from builder.engine.names import is_loopback, qualified
 
 _V2S2 = {"format": "v2s2"}
 
@@ -114,21 +115,6 @@ def _transfer(name: str, query: dict[str, str], login: dict[str, str]) -> dict[s
 def events(reply: requests.Response) -> Iterator[Any]:
     with reply:
         yield from json_stream(reply.iter_content(None))
-
-
-def is_loopback(registry: str) -> bool:
-    name = registry.partition(":")[0]
-    try:
-        return ipaddress.ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"
-
-
-def qualified(repository: str) -> str:
-    """Returns the name in full. As in Docker, a name without a registry is on Docker Hub."""
-    registry, path = docker.auth.resolve_repository_name(repository)
-    official = registry == docker.auth.INDEX_NAME and "/" not in path
-    return f"{registry}/{'library/' if official else ''}{path}"
 
 
 def _as_docker(image: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,7 +20,8 @@ from builder.catalog.bases import split
 from builder.engine import leftovers, pull
 from builder.engine.buildx import Buildx
 from builder.engine.client import ApiError, Engine, explanation
-from builder.engine.podman.api import PodmanApi, events, qualified
+from builder.engine.names import qualified
+from builder.engine.podman.api import PodmanApi, events
 from builder.engine.podman.dockerfile import Dockerfile, Stage
 from builder.engine.podman.log import Log
 from builder.network.settings import indexes_only
