@@ -83,9 +83,7 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
         # 6. Build, check, tag and publish the images, several at once.
         publisher = None
         if registry and options.push:
-            publisher = Publisher(
-                run, engine, registry, Uploader(registry, builders, options.compression.value), lock
-            )
+            publisher = Publisher(run, Uploader(registry, builders, options.compression.value), lock)
         processor = ImageProcessor(options, lock, store, ImageBuilder(run, builders), checker, publisher)
         work = partial(_process_exclusively, run, processor, logs.folder_beside(plan.matrix.path))
         with run.exit_stack:

@@ -7,7 +7,6 @@ from typing import Any
 from builder.bases import shared_base
 from builder.checks import suite
 from builder.engine import client, inventory
-from builder.engine.client import Engine
 from builder.image.job import ImageJob
 from builder.image.reuse import ExistingImage
 from builder.lock.model import Lock
@@ -18,7 +17,6 @@ from builder.registry import artifact as artifacts
 from builder.registry import record as records
 from builder.registry import sbom
 from builder.registry.artifact import Artifact
-from builder.registry.client import Registry
 from builder.registry.record import Record
 from builder.registry.upload import Uploader
 from builder.render import contents
@@ -29,21 +27,19 @@ from builder.run.events import ImageResult, Publication
 @dataclass(frozen=True)
 class Publisher:
     run: RunContext
-    engine: Engine
-    registry: Registry
     uploader: Uploader
     lock: Lock
 
     def publish(self, job: ImageJob, result: ImageResult, image: ExistingImage) -> Publication:
         """Pushes the image unless it came from the registry, and moves its tags."""
-        run, registry, known = self.run, self.registry, image.published
-        details = {} if known else self.engine.api.inspect_image(image.id)
+        run, registry, known = self.run, self.uploader.registry, image.published
+        details = {} if known else self.uploader.engine.api.inspect_image(image.id)
         digest = known.record.digest if known else self._push(job, details)
         # Read the artifact again, because someone may have rolled a tag back while this run was building.
         stored = artifacts.read(registry, digest)
         artifact = stored or known or self._new_artifact(job, result, details, digest)
         if job.base.origin == "bootstrapped":
-            run.once("base", lambda: shared_base.offer(registry, self.engine))
+            run.once("base", lambda: shared_base.offer(registry, self.uploader.engine))
         run.cancellation.check()
         if not result.from_record:
             artifact = _with_results(artifact, job, result.status, result.checks)
@@ -54,9 +50,9 @@ class Publisher:
 
     def record_failure(self, job: ImageJob, checks: tuple[CheckResult, ...], known: Artifact) -> None:
         """Marks a published image as failed. Its tags stay, but `tags` shows this and `pull` skips it."""
-        stored = artifacts.read(self.registry, known.record.digest) or known
+        stored = artifacts.read(self.uploader.registry, known.record.digest) or known
         if (changed := _with_results(stored, job, "failed", checks)) != stored:
-            artifacts.write(self.registry, changed)
+            artifacts.write(self.uploader.registry, changed)
 
     def _push(self, job: ImageJob, image: dict[str, Any]) -> str:
         """Pushes by id, so that the pushed image is the checked one even if its tags have moved since."""
@@ -69,7 +65,7 @@ class Publisher:
     ) -> Artifact:
         assert result.id and result.size is not None
         self.run.step(job.name, "listing its packages")
-        registry, stack = self.registry, job.image.stack
+        registry, stack = self.uploader.registry, job.image.stack
         earlier = artifacts.read_by_tag(registry, tag_names.for_inputs(job.context.inputs))
         refreshed_from = client.labels_of(details).get(labels.REFRESHED_FROM)
         record = Record(
@@ -98,7 +94,10 @@ class Publisher:
             else (),
         )
 
-        installed, lock = inventory.collect(self.engine, details["Id"], self.run.cancellation), self.lock
+        installed, lock = (
+            inventory.collect(self.uploader.engine, details["Id"], self.run.cancellation),
+            self.lock,
+        )
         sets = contents.installed(job.image, lock.by_request()[job.image.lock_key], lock)
         # Installers are not packages, and a source build's compiler is not in the image.
         absent = (*stack.from_files, *(() if stack.variant == "devel" else ("nvcc",)))
