@@ -8,7 +8,7 @@ from pathlib import Path
 from builder.engine import apptainer, disk
 from builder.network.settings import Network
 from builder.plan.image import JIT_CACHE
-from builder.solve import prefixes
+from builder.solve.conda import CondaForge
 from builder.solve.python import UnsolvableError
 from builder.util import process
 from builder.util.errors import HostError
@@ -23,7 +23,7 @@ def program(network: Network, say: Callable[[str], None]) -> str:
         return found
     say("Apptainer is not installed: taking it from conda-forge into the cache")
     try:
-        return str(prefixes.installed(network, ["apptainer>=1.3"], apptainer.cached()) / "bin/apptainer")
+        return str(CondaForge(network).install(["apptainer>=1.3"], apptainer.cached()) / "bin/apptainer")
     except (HostError, UnsolvableError) as error:
         raise HostError(
             f"A SIF takes `apptainer` or `singularity`, and conda-forge's cannot be had: {error}",

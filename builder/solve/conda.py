@@ -3,11 +3,12 @@
 import asyncio
 import os
 import platform
+import shutil
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ from builder.lock.model import Package, Packages
 from builder.network.settings import Network
 from builder.solve.python import UnsolvableError
 from builder.util.errors import HostError
+from builder.util.file_locks import file_lock
 from builder.util.files import cache_folder
 
 T = TypeVar("T")
@@ -58,14 +60,24 @@ class CondaForge:
         names = [record.name.normalized for record in ordered if only in (None, record.name.normalized)]
         return tuple(self._package(files[name]) for name in names)
 
-    def install(self, specs: Sequence[str], prefix: Path) -> None:
-        """Install `specs` into `prefix` on the host."""
-        records = self.records(specs, platform.libc_ver()[1] or "2.17")
-        cache = cache_folder("conda")
-        try:
-            self.run(rattler.install(records, prefix, cache, client=self.client, show_progress=False))
-        except InstallerError as error:
-            raise HostError(self.network.redact(f"Cannot install {specs[0]}: {error}"), _HINT) from None
+    def install(self, specs: Sequence[str], folder: Path, finish: Callable[[], None] = lambda: None) -> Path:
+        """Install `specs` on the host, and return their prefix in `folder`. Only the first call downloads.
+
+        `finish` may add to the installation. If it fails, the next call starts over.
+        """
+        prefix, ready = folder / "env", folder / "ready"
+        with file_lock(folder / "lock", lambda: None, self.network.cancellation):
+            if ready.exists():
+                return prefix
+            shutil.rmtree(prefix, ignore_errors=True)
+            records, cache = self.records(specs, platform.libc_ver()[1] or "2.17"), cache_folder("conda")
+            try:
+                self.run(rattler.install(records, prefix, cache, client=self.client, show_progress=False))
+            except InstallerError as error:
+                raise HostError(self.network.redact(f"Cannot install {specs[0]}: {error}"), _HINT) from None
+            finish()
+            ready.touch()
+        return prefix
 
     def records(
         self, specs: Sequence[str], glibc: str, tarballs: bool = False, constraints: Sequence[str] = ()

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import FileLock
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
@@ -70,16 +69,16 @@ def _interpreter(conda: CondaForge, python: str) -> Path:
             f"Locking for Python {python} takes a linux/amd64 machine.", "Run `lock` on such a machine."
         )
     prefix = cache_folder("pythons", python)
-    with FileLock(prefix / "lock"):
-        if not (prefix / "ready").exists():
-            conda.install([f"python={python}"], prefix / "env")
-            command = [find_uv_bin(), "pip", "install", "--no-config", "--no-deps"]
-            command += ["--python", sys.executable, "--target", str(prefix / "tools")]
-            command += [_PIP, "backports.functools-lru-cache==1.6.6"]
-            variables = os.environ | conda.network.host_variables()
-            if process.failure_output(command, variables, conda.network.cancellation, prefix) is not None:
-                raise HostError(f"Cannot install {_PIP} from the Python package index.", INDEX_HINT)
-            (prefix / "ready").touch()
+
+    def add_pip() -> None:
+        command = [find_uv_bin(), "pip", "install", "--no-config", "--no-deps"]
+        command += ["--python", sys.executable, "--target", str(prefix / "tools")]
+        command += [_PIP, "backports.functools-lru-cache==1.6.6"]
+        variables = os.environ | conda.network.host_variables()
+        if process.failure_output(command, variables, conda.network.cancellation, prefix) is not None:
+            raise HostError(f"Cannot install {_PIP} from the Python package index.", INDEX_HINT)
+
+    conda.install([f"python={python}"], prefix, add_pip)
     return prefix
 
 

@@ -137,8 +137,8 @@ def test_a_wheel_that_states_nothing_is_read_from_what_it_links_to():
 
 @pytest.mark.indexes
 def test_python_2_7_can_load_every_script(scripts, tmp_path):
-    CondaForge(discover()).install(["python=2.7"], tmp_path)
-    python = [tmp_path / "bin/python", "-B", "-c"]
+    prefix = CondaForge(discover()).install(["python=2.7"], tmp_path)
+    python = [prefix / "bin/python", "-B", "-c"]
     modules = ", ".join(path.stem for path in scripts.glob("*.py"))
     read = "import sys; print(elf.SharedObject(sys.executable).needed())"
     assert "libc.so.6" in subprocess.check_output(

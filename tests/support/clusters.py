@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from builder.network.settings import discover
-from builder.solve import prefixes
+from builder.solve.conda import CondaForge
 from tests.support import cli
 
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
@@ -20,7 +20,7 @@ UNPRIVILEGED = ["unshare", "--map-user=65534", "--map-group=65534"]
 class Node:
     def __init__(self, folder):
         self.folder, self.home = folder, folder / "home"
-        self.bin = prefixes.installed(discover(), ["apptainer>=1.3", "skopeo"], folder / "programs") / "bin"
+        self.bin = CondaForge(discover()).install(["apptainer>=1.3", "skopeo"], folder / "programs") / "bin"
         self.path = f"{self.bin}:{os.environ['PATH']}"
         self.home.mkdir()
         os.chown(self.home, 65534, 65534)

@@ -21,7 +21,7 @@ from builder.network.settings import Network, public_conda_channel
 from builder.render import jinja, templates
 from builder.render.context import BaseImage
 from builder.render.package_lists import conda_list
-from builder.solve import prefixes
+from builder.solve.conda import CondaForge
 from builder.solve.python import UnsolvableError
 from builder.solve.sets import OLDEST_GLIBC, Solver
 from builder.util import scratch, versions
@@ -108,7 +108,7 @@ def _compile_in_place(
         raise UnavailableError(f"conda-forge has no GCC for CUDA {image_facts.cuda}; check it on an engine")
     specs = [*recipe.specs, "bzip2", "unzip", "xz"]
     try:
-        compiler = prefixes.installed(network, specs, cache_folder("compilers") / fingerprint(specs)[:16])
+        compiler = CondaForge(network).install(specs, cache_folder("compilers") / fingerprint(specs)[:16])
     except (HostError, UnsolvableError) as error:
         hint = "run this once, with --mnist-cudnn, on a node that shares the cache and reaches conda-forge"
         raise UnavailableError(f"no compiler is available ({str(error).splitlines()[0]}); {hint}") from None
