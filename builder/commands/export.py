@@ -43,7 +43,7 @@ def export(
             advance = start("reading the image")
             if kind == "docker":
                 names = [qualified(name) for name in names] if engine.is_podman else names
-                archives.write_docker(engine, names or [image_id], draft, advance)
+                store.write_archive(engine, names or [image_id], draft, advance)
             elif kind == "oci":
                 layout.write(engine, image_id, names[0] if names else None, oci_folder, advance)
                 archives.move_into_tar(oci_folder, draft, start("writing the archive"))

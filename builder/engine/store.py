@@ -89,6 +89,33 @@ def partial_image(reference: str) -> HostError:
     )
 
 
+def write_archive(engine: Engine, names: list[str], path: Path, advance: Callable[[int], None]) -> None:
+    """Writes what `docker save` gives for one image. The SDK's own call takes only one name."""
+    api = engine.api
+    url = f"{api.base_url}/v{api.api_version}/images/get"
+    with api.get(url, params={"names": names}, stream=True, timeout=api.timeout) as response:
+        if not response.ok:
+            reason = " ".join(response.text.split())[:300]
+            raise HostError(f"The engine cannot save the image: {reason}", "Check its free disk space.")
+        with path.open("wb") as file:
+            for piece in response.iter_content(_PIECE):
+                file.write(piece)
+                advance(len(piece))
+    if not has_all_files(path):
+        raise _incomplete()
+
+
+def has_all_files(path: Path) -> bool:
+    """Whether a Docker archive has all its files. An engine that fails midway may just end its answer."""
+    try:
+        with tarfile.open(path, "r:") as archive:
+            names = set(archive.getnames())
+            images = json.load(archive.extractfile("manifest.json") or io.BytesIO())
+        return bool(images) and all({image["Config"], *image["Layers"]} <= names for image in images)
+    except (tarfile.TarError, KeyError, ValueError, TypeError):
+        return False
+
+
 def tags(image: Mapping[str, Any]) -> list[str]:
     """Returns the image's tags. The containerd store also lists `NAME@DIGEST` after a pull by digest."""
     return [tag for tag in image["RepoTags"] or () if "@" not in tag and not tag.startswith("<none>")]
