@@ -1,5 +1,6 @@
 """The base images of one run, each of which is pulled or bootstrapped only once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from builder.bases import base_images, bootstrap, shared_base
@@ -24,6 +25,7 @@ class NoBaseError(UserError):
 @dataclass(frozen=True)
 class BaseProvider:
     builders: Builders
+    step: Callable[[str, str], None]  # shows the progress of a pull
     registry: Registry | None = None  # may hold a base that another machine bootstrapped
     _once: Once = field(default_factory=Once)
 
@@ -43,8 +45,9 @@ class BaseProvider:
         engine, say = self.builders.engine, self.builders.say
         if not digest and (local := engine.image(base.reference)):
             return BaseImage(base.reference, "local", store.image_id(engine, local))
-        repository, tag, _ = split(base.reference)
-        problem = pull.if_missing(engine, repository, digest or tag or "latest", say)
+        repository, _, _ = split(base.reference)
+        wanted = f"{repository}@{digest}" if digest else base.reference.partition("@")[0]
+        problem = pull.if_missing(engine, wanted, self.builders.network.cancellation, say, self.step)
         if problem is None:
             if digest:
                 return base_images.as_locked(base, digest)

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -81,8 +81,7 @@ class Checker:
     gpu_engine: Engine | None = None  # `--gpu-host`
 
     def check(self, name: str, image: ImageUnderTest, settings: Checks, log: Log) -> ImageResult:
-        copying = partial(self.run.step, name, "copying the image to the GPU host")
-        with self._runner(image.id, copying) as runner:
+        with self._runner(image.id, partial(self.run.step, name)) as runner:
             return check(self.run, runner, name, image, settings, log, self.sample_builder, self.options)
 
     def why_no_gpu(self, base: str) -> str | None:
@@ -92,14 +91,14 @@ class Checker:
         """
 
         def probe() -> str | None:
-            with self._runner(base, lambda: None) as runner:
+            with self._runner(base, lambda _: None) as runner:
                 access = runner.request_gpu(runner.run, self.options.gpu_device)
             return access.reason if isinstance(access, nvidia_smi.NoGpuAccess) and access.for_all else None
 
         return self.run.once("no GPU", probe)
 
     @contextlib.contextmanager
-    def _runner(self, image: str, copying: Callable[[], None]) -> Iterator[EngineRunner]:
+    def _runner(self, image: str, show: transfer.Show) -> Iterator[EngineRunner]:
         """The first job that needs the GPU host copies the image there. The copy is removed at the end."""
         remote, cancellation = self.gpu_engine, self.run.cancellation
         with contextlib.ExitStack() as exit_stack:
@@ -107,8 +106,8 @@ class Checker:
             @cache
             def copy() -> str:
                 assert remote
-                copying()
-                copied = transfer.temporary_copy(self.engine, remote, image, cancellation)
+                show("copying the image to the GPU host")
+                copied = transfer.temporary_copy(self.engine, remote, image, cancellation, show)
                 return exit_stack.enter_context(copied)
 
             yield EngineRunner(self.engine, image, cancellation, GpuHost(remote, copy) if remote else None)

@@ -140,8 +140,11 @@ def _choose(
         if only or matrix != DEFAULT_MATRIX:
             flag = "--only" if only else "--matrix"
             raise BadInputError(f"--image and {flag} do not go together.", "Use one of them.")
+        from builder.report import progress
+
         engine = client.connect()
-        return engine, choose_image.named(engine, reference, verbosity.notice, may_pull)
+        with progress.display() as display:
+            return engine, choose_image.named(engine, reference, display, may_pull)
     is_project = matrix == DEFAULT_MATRIX and not os.path.lexists(matrix)
     try:
         plan = output.load_plan(matrix, folder=Path() if is_project else None)

@@ -68,7 +68,7 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
             locking.warn_of_unpinned_bases(plan, lock, run.say)
 
         # 4. Render each image, and look for an existing image that was built from the same inputs.
-        bases, store = BaseProvider(builders, registry), ImageStore(run, engine, registry)
+        bases, store = BaseProvider(builders, run.step, registry), ImageStore(run, engine, registry)
         jobs, results = _render_jobs(plan, images, lock, options, bases, store)
 
         # 5. Report predictable problems before building: no GPU, too little disk, an unpublishable image.

@@ -15,7 +15,9 @@ from builder.network.settings import discover, may_contact
 from builder.plan.image import Image
 from builder.plan.planner import Plan
 from builder.registry import access, advice, missing_blobs
+from builder.run.events import Progress
 from builder.solve.update import stale_reason
+from builder.util.cancellation import Cancellation
 from builder.util.errors import BadInputError, UserError
 from builder.util.text import listed, quoted
 
@@ -86,7 +88,7 @@ def _newest_unchecked(engine: Engine, matrix: Path, name: str) -> tuple[str, dic
     return max(found, key=lambda pair: client.created(pair[1]), default=None)
 
 
-def named(engine: Engine, reference: str, say: Callable[[str], None], may_pull: bool = True) -> ChosenImage:
+def named(engine: Engine, reference: str, progress: Progress, may_pull: bool = True) -> ChosenImage:
     """Returns the image that the user named, after pulling it if the engine does not have it."""
     try:
         attributes = engine.image(reference)
@@ -95,10 +97,10 @@ def named(engine: Engine, reference: str, say: Callable[[str], None], may_pull: 
             f"{quoted(reference)} is not an image's name.",
             f"`{engine.program} images` lists the local images.",
         ) from None
-    repository, tag, digest = catalog_bases.split(reference)
+    repository, _, _ = catalog_bases.split(reference)
     if attributes is None:
         pull_error = (
-            pull.if_missing(engine, repository, digest or tag or "latest", say)
+            pull.if_missing(engine, reference, Cancellation(), progress.say, progress.step)
             if may_pull
             else "a dry run pulls nothing"
         )
@@ -111,7 +113,7 @@ def named(engine: Engine, reference: str, say: Callable[[str], None], may_pull: 
     if may_pull and not store.is_whole(attributes) and may_contact(repository):
         registry = access.open_registry(repository, discover())
         if (manifest := registry.manifest(attributes["Id"])) and "layers" in manifest.content:
-            say(f"Pulling the layers of {reference} that Docker skipped")
+            progress.say(f"Pulling the layers of {reference} that Docker skipped")
             missing_blobs.load(registry, engine, manifest, lambda _: None)
             attributes = engine.api.inspect_image(reference)
     if not store.is_whole(attributes):

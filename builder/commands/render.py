@@ -45,7 +45,7 @@ def render_to(out: Path, plan: Plan, images: Sequence[Image], locked: bool, prog
     entries, references, commands = lock.by_request(), {}, []
     with start_run(network, progress) as run:
         projects = large_files.projects(images, run)
-        provider = BaseProvider(Builders(engine, network, run.scratch, say)) if engine else None
+        provider = BaseProvider(Builders(engine, network, run.scratch, say), run.step) if engine else None
         digests = {image.stack.base: lock.bases[image.stack.base.reference] for image in images}
         bases = {base: _prepare_base(provider, base, digest, locked, say) for base, digest in digests.items()}
         contexts = {

@@ -51,14 +51,14 @@ def _on_engine(
     engine = client.connect()
     gpu_engine = client.connect(options.gpu_host) if options.gpu_host else None
     leftovers.clear(engine, gpu_engine)
-    images = {name: choose_image.named(engine, name, run.say).attributes for name in references}
+    images = {name: choose_image.named(engine, name, run.progress).attributes for name in references}
     for reference, attributes in images.items():
         if attributes["Architecture"] != "amd64":
             raise BadInputError(
                 f"{reference} is for {attributes['Architecture']}.", "Only linux/amd64 images can be checked."
             )
-    compiler = sample_builder(BaseProvider(Builders(engine, run.network, run.scratch, run.say)), Lock())
-    engine_checker = Checker(run, engine, compiler, options, gpu_engine)
+    bases = BaseProvider(Builders(engine, run.network, run.scratch, run.say), run.step)
+    engine_checker = Checker(run, engine, sample_builder(bases, Lock()), options, gpu_engine)
 
     def check(reference: str) -> ImageResult:
         attributes, log = images[reference], _new_log(run, reference)

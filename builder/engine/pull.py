@@ -1,16 +1,29 @@
-"""Pulls an image that a build starts from."""
+"""Pulls an image that a build starts from, or that the user named."""
 
 from collections.abc import Callable
+from functools import partial
 
-from builder.engine import auth, disk
-from builder.engine.client import ApiError, Engine, explanation
+from builder.catalog.bases import split
+from builder.engine import auth, disk, transfer
+from builder.engine.client import Engine
 from builder.network.settings import may_contact
+from builder.util.cancellation import Cancellation
 from builder.util.errors import HostError
 
 
-def if_missing(engine: Engine, repository: str, tag: str, say: Callable[[str], None]) -> str | None:
-    """Pulls the image if it is missing. Returns None, or why it cannot be pulled. `tag` may be a digest."""
-    reference = f"{repository}{'@' if ':' in tag else ':'}{tag}"
+def if_missing(
+    engine: Engine,
+    name: str,
+    cancellation: Cancellation,
+    say: Callable[[str], None],
+    step: Callable[[str, str], None] = lambda _name, _text: None,
+) -> str | None:
+    """Pulls the image if it is missing. Returns None, or why it cannot be pulled.
+
+    `step` is a run's `Progress.step`, and shows the bytes under the repository's name.
+    """
+    repository, tag, digest = split(name)
+    reference = f"{repository}@{digest}" if digest else f"{repository}:{tag or 'latest'}"
     if engine.image(reference):
         return None
     if not may_contact(repository):
@@ -18,16 +31,18 @@ def if_missing(engine: Engine, repository: str, tag: str, say: Callable[[str], N
             return "its name is a local one"
         return "BUILD_IMAGES_INDEXES_ONLY keeps the tool from public registries"
     say(f"Pulling {reference}")
+    request = partial(engine.api.pull, repository, digest or tag or "latest", platform="linux/amd64")
     try:
-        login = auth.for_engine(repository)
-        events = engine.api.pull(
-            repository, tag=tag, platform="linux/amd64", auth_config=login, stream=True, decode=True
-        )
-        problems = [event["error"] for event in events if "error" in event]
-    except ApiError as error:
-        problems = [explanation(error)]
+        start = partial(request, auth_config=auth.for_engine(repository), stream=True, decode=True)
+        transfer.follow(start, cancellation, transfer.progress("pulling", partial(step, repository)))
+    except transfer.TransferError as error:
+        problem = str(error)
     except HostError as error:  # a credential helper that fails
-        problems = [error.message.rstrip(".")]
-    if problems and disk.ran_out(problems[0]):
+        problem = error.message.rstrip(".")
+    else:
+        return None
+    finally:
+        step(repository, "")
+    if disk.ran_out(problem):
         raise disk.full()
-    return f"its pull failed: {problems[0][:300]}" if problems else None
+    return f"its pull failed: {problem[:300]}"

@@ -18,6 +18,7 @@ from builder.util.cancellation import Cancellation
 from builder.util.errors import HostError
 
 Event = Mapping[str, Any]
+Show = Callable[[str], None]
 Watch = Callable[[Event], None]
 
 TEMPORARY_REPOSITORY = "localhost/build-images-held"  # the repository of the temporary tags
@@ -47,7 +48,7 @@ def follow(start: Callable[[], Iterable[Event]], cancellation: Cancellation, wat
         raise requests.ConnectionError(error) from None
 
 
-def progress(action: str, show: Callable[[str], None], sizes: Mapping[str, int] | None = None) -> Watch:
+def progress(action: str, show: Show, sizes: Mapping[str, int] | None = None) -> Watch:
     """Returns a watcher that shows the bytes of a push or pull, and then which layer is being unpacked.
 
     `sizes` has the layers' sizes by the first 12 digits of their digests. The engine tells a size only
@@ -80,15 +81,24 @@ def progress(action: str, show: Callable[[str], None], sizes: Mapping[str, int] 
     return watch
 
 
-def copy(source: Engine, target: Engine, image: str, cancellation: Cancellation) -> str:
+def copy(
+    source: Engine, target: Engine, image: str, cancellation: Cancellation, show: Show = lambda _: None
+) -> str:
     """Copies the image and returns its ID on `target`. The IDs differ if only one engine uses containerd."""
     original = source.api.inspect_image(image)
     if target.image(original["Id"]):
         return str(original["Id"])
     output: list[str] = []
+    meter = ByteProgress("copying", original["Size"], show)
+
+    def pieces() -> Iterator[bytes]:
+        for piece in source.api.get_image(original["Id"]):
+            meter.advance(len(piece))
+            yield piece
+
     try:
         follow(
-            lambda: target.api.load_image(source.api.get_image(original["Id"])),
+            lambda: target.api.load_image(pieces()),
             cancellation,
             lambda event: output.append(str(event.get("stream", ""))),
         )
@@ -120,12 +130,14 @@ def temporary_name(engine: Engine) -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def temporary_copy(source: Engine, target: Engine, image: str, cancellation: Cancellation) -> Iterator[str]:
+def temporary_copy(
+    source: Engine, target: Engine, image: str, cancellation: Cancellation, show: Show = lambda _: None
+) -> Iterator[str]:
     """Yields a reference to the image on `target`, and afterwards leaves `target` as it was before."""
     existing = target.image(source.api.inspect_image(image)["Id"])
     if existing and not existing.get("RepoTags"):  # removing a temporary tag would delete this untagged image
         yield existing["Id"]
         return
     with temporary_name(target) as name:
-        target.tag(copy(source, target, image, cancellation), name)
+        target.tag(copy(source, target, image, cancellation, show), name)
         yield name

@@ -40,6 +40,9 @@ class _Lines:
 
     def step(self, image: str, text: str) -> None:
         with self._lock:
+            if not text:
+                self._steps.pop(image, None)
+                return
             before, printed = self._steps.get(image, ("", 0.0))
             is_new = before.partition(" (")[0] != text.partition(" (")[0]
             if is_new or time.monotonic() - printed >= REPEAT_SECONDS:
@@ -85,18 +88,23 @@ def display() -> Iterator[Progress]:
         TextColumn("{task.description}", markup=False),
         TextColumn("{task.fields[step]}", "cyan", markup=False),
     ]
+    spinners = Spinners(*columns, console=console, transient=True)
     rows: dict[str, TaskID] = {}
 
     def step(image: str, text: str) -> None:
-        if image in rows:
+        if text and image in rows:
             spinners.update(rows[image], step=text)
-        else:
+        elif text:
+            spinners.start()  # only now, so that a command with no steps leaves the terminal alone
             rows[image] = spinners.add_task(image, step=text, total=None)
+        elif image in rows:
+            spinners.remove_task(rows.pop(image))
 
     def finished(result: ImageResult) -> None:
-        if result.name in rows:
-            spinners.remove_task(rows.pop(result.name))
+        step(result.name, "")
         console.print(_finished_line(result), style="green" if result.ok else "red")
 
-    with Spinners(*columns, console=console, transient=True) as spinners:
+    try:
         yield Progress(partial(console.print, soft_wrap=True), step, finished)
+    finally:
+        spinners.stop()

@@ -60,6 +60,7 @@ class Progress:
     say: Callable[[str], None]
     # Takes an image's name and its current step. The step's progress may follow in brackets, as in
     # `pushing (1.20 of 2.60 GB)`, and such a text may come several times a second.
+    # An empty text ends the steps of something that has no result, such as a base.
     step: Callable[[str, str], None]
     finished: Callable[[ImageResult], None]
 

@@ -6,4 +6,4 @@ from builder.network.settings import discover
 
 
 def base_provider(engine, scratch):
-    return BaseProvider(Builders(engine, discover(), scratch, print))
+    return BaseProvider(Builders(engine, discover(), scratch, print), print)

@@ -104,9 +104,9 @@ class Podman(Buildx):
 
     def _image_id(self, say: Callable[[str], None], name: str) -> str:
         """Pulls the image if it is missing, by this tool's rules for short names, logins and registries."""
-        repository, tag, digest = split(name)
+        repository, _, digest = split(name)
         try:
-            problem = pull.if_missing(self.engine, repository, digest or tag or "latest", say)
+            problem = pull.if_missing(self.engine, name, self.cancellation, say)
         except ApiError as error:
             problem = f"its name is refused: {explanation(error)}"
         if problem:
