@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from packaging.requirements import Requirement
-
 from builder.lock.model import Package, Packages
-from builder.model.request import Hashes
+from builder.model.dependencies import Dependency
 
 PYTHON_LAYERS = ("tensorflow", "pip")
 
 
-def restrict_to_hashes(layer: str, packages: Packages, hashes: Sequence[Hashes]) -> Packages:
+def restrict_to_hashes(layer: str, packages: Packages, hashes: Sequence[Dependency]) -> Packages:
     """Drop the locked hashes that the user's `--hash` options omit, so those files cannot be installed."""
     if layer not in PYTHON_LAYERS or not hashes:
         return packages
@@ -23,18 +21,11 @@ def restrict_to_hashes(layer: str, packages: Packages, hashes: Sequence[Hashes])
     )
 
 
-def lines_for(package: Package, hashes: Sequence[Hashes]) -> list[Hashes]:
+def lines_for(package: Package, hashes: Sequence[Dependency]) -> list[Dependency]:
     """Return the hashed requirements that match `package`. A file may pin it once for each Python version."""
-    named = (
-        (line, Requirement(line.requirement)) for line in hashes if line.requirement.startswith(package.name)
-    )
-    return [
-        line
-        for line, requirement in named
-        if requirement.name == package.name
-        and requirement.specifier.contains(package.version, prereleases=True)
-    ]
+    named = (line for line in hashes if line.name == package.name)
+    return [line for line in named if line.versions.contains(package.version, prereleases=True)]
 
 
-def allowed_hashes(package: Package, lines: Sequence[Hashes]) -> tuple[str, ...]:
+def allowed_hashes(package: Package, lines: Sequence[Dependency]) -> tuple[str, ...]:
     return tuple(sha256 for sha256 in package.sha256 if any(sha256 in line.sha256 for line in lines))

@@ -106,16 +106,6 @@ class VersionRequest:
 
 
 @dataclass(frozen=True, slots=True)
-class Hashes:
-    """The `--hash` options of one line in a requirements file."""
-
-    requirement: str
-    sha256: tuple[str, ...]
-    file: str
-    line: int
-
-
-@dataclass(frozen=True, slots=True)
 class Copy:
     """One pair of `copy:`."""
 

@@ -15,7 +15,7 @@ from builder.catalog import packages
 from builder.catalog.load import table
 from builder.matrix.shapes import InvalidError
 from builder.model.dependencies import Change, Declared, Dependency
-from builder.model.request import Hashes, Request
+from builder.model.request import Request
 from builder.projects import conda_spec, formats, requirement
 from builder.projects.code import Place
 from builder.projects.project import Project
@@ -47,9 +47,10 @@ class PackageRequest:
         return bool(self.project.folder or self.project.declared.files)
 
     @cached_property
-    def hashes(self) -> tuple[Hashes, ...]:
-        hashed = (d for d in (*self.tensorflow, *self.requirements, *self.constraints) if d.sha256)
-        return tuple(Hashes(d.text, d.sha256, d.file, d.line) for d in hashed if not d.is_direct)
+    def hashes(self) -> list[Dependency]:
+        """The requirements on an index that have `--hash` options."""
+        stated = (*self.tensorflow, *self.requirements, *self.constraints)
+        return [dependency for dependency in stated if dependency.sha256 and not dependency.is_direct]
 
     def note(self, old: str | None, new: str | None, reason: str) -> None:
         self.changes.append(Change(old, new, reason))

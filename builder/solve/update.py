@@ -9,7 +9,7 @@ from builder.catalog import facts
 from builder.catalog.bases import Base
 from builder.lock.hashes import PYTHON_LAYERS, allowed_hashes, lines_for
 from builder.lock.model import TOOLS, Lock, LockedImage, Packages, cuda_set, wheel_key
-from builder.model.request import Hashes
+from builder.model.dependencies import Dependency
 from builder.network.settings import Network
 from builder.plan.image import Image
 from builder.plan.planner import Plan
@@ -63,7 +63,7 @@ def with_bad_ptxas(plan: Plan) -> list[Image]:
 def require_hashes(images: Iterable[Image], lock: Lock) -> None:
     """Reject a lock whose files do not match the `--hash` options in the user's requirements."""
     entries = lock.by_request()
-    diagnostics: dict[Hashes, Diagnostic] = {}
+    diagnostics: dict[Dependency, Diagnostic] = {}
     for image in (image for image in images if image.packages.hashes):
         layers = entries[image.lock_key].layers
         for package in (p for layer in PYTHON_LAYERS if layer in layers for p in lock.sets[layers[layer]]):
@@ -71,7 +71,7 @@ def require_hashes(images: Iterable[Image], lock: Lock) -> None:
             if lines and not allowed_hashes(package, lines):
                 message = f"No file of {package.name} {package.version} for {image.name} has this hash."
                 hint = f"The index has sha256:{package.sha256[0]}. Add it with `--hash` only if you trust it."
-                diagnostics.setdefault(lines[0], Diagnostic(lines[0].file, lines[0].line, message, hint))
+                diagnostics.setdefault(lines[0], lines[0].diagnostic(message, hint))
     if diagnostics:
         raise DiagnosticsError(diagnostics.values())
 

@@ -20,7 +20,7 @@ def test_a_file_is_read_as_pip_reads_it(tmp_path):
     main += "0" * 64 + "\r\n"
     image = load(tmp_path, main=main.encode("utf-16"), more='rich; python_version > "3"\n-r main.txt')
     assert image.lock_key[1] == ("pandas>=2", 'rich; python_version > "3"', "six", "tabulate==0.9.0")
-    assert [(one.requirement, one.sha256, one.line) for one in image.packages.hashes] == [
+    assert [(one.text, one.sha256, one.line) for one in image.packages.hashes] == [
         ("tabulate==0.9.0", ("0" * 64,), 5)
     ]
 
