@@ -56,7 +56,7 @@ def downloads(
     by_set: dict[str, LargeFiles] = {}
     by_image: dict[str, LargeFiles] = {image.name: {} for image in images}
     for image in images:
-        added = lock.sets.get(locked[image.lock_key].layers.get("pip", ""), ())
+        added = lock.packages(locked[image.lock_key], "pip")
         if fetched := [package for package in added if package.download]:
             fetcher = Fetcher(image.packages, network, say)
             by_image[image.name] = {context_name(package): fetcher.obtain(package) for package in fetched}

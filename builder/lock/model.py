@@ -60,8 +60,9 @@ class Lock:
     sources: Mapping[str, str] = field(default_factory=dict)  # the commit of each repository ref
     wheels: Mapping[str, Wheel] = field(default_factory=dict)  # by `wheel_key`
 
-    def choices(self) -> dict[str, Choices]:
-        return {image.request: image.chosen for image in self.images}
+    def packages(self, image: LockedImage, *layers: str) -> Packages:
+        """Return the packages of those of these layers that the image has."""
+        return tuple(p for layer in layers if layer in image.layers for p in self.sets[image.layers[layer]])
 
     def by_request(self) -> dict[tuple[str, tuple[str, ...]], LockedImage]:
         return {(image.request, image.pip): image for image in self.images}

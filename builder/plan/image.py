@@ -71,12 +71,11 @@ class LockView:
 
     def __init__(self, lock: Lock | None, path: Path) -> None:
         self.lock, self.path = lock or Lock(), path
-        self.entries, self.choices = self.lock.by_request(), self.lock.choices()
+        self.entries = self.lock.by_request()
+        self.choices = {entry.request: entry.chosen for entry in self.lock.images}
 
     def installed(self, entry: LockedImage | None) -> set[str]:
-        names = [name for layer, name in entry.layers.items() if layer in PYTHON_LAYERS] if entry else []
-        sets = (self.lock.sets[name] for name in names)
-        return {package.name for packages_ in sets for package in packages_}
+        return {package.name for package in self.lock.packages(entry, *PYTHON_LAYERS)} if entry else set()
 
 
 def plan_image(request: Request, wanted: PackageRequest, lock: LockView) -> Image:

@@ -27,7 +27,7 @@ def values(
 ) -> dict[str, object]:
     """Also adds the small files that these values refer to to `files`."""
     additions, project = image.request.additions, image.packages.project
-    added = lock.sets.get(locked.layers.get("pip", ""), ())
+    added = lock.packages(locked, "pip")
     sdists = [package for package in added if package.build]
 
     def tools(set_name: str) -> str:

@@ -45,9 +45,7 @@ def by_step(image: Image, locked: LockedImage, lock: Lock) -> dict[str, Packages
         steps["cuda-math"], steps["cuda"] = _partition(steps["cuda"], lambda p: _family(p) in _MATH)
         steps["cuda-optional"] = partial if is_complete else ()
     if _loads_nothing_optional(image):
-        whole = restrict_to_hashes(
-            "tensorflow", lock.sets[locked.layers["tensorflow"]], image.packages.hashes
-        )
+        whole = restrict_to_hashes("tensorflow", lock.packages(locked, "tensorflow"), image.packages.hashes)
         optional, steps["tensorflow"] = _partition(whole, _is_optional)
         # Only the installed packages' metadata tells whether one of them requires these.
         steps["optional" if is_complete else "if-required"] = optional

@@ -73,7 +73,7 @@ def render(
     wheel = stack.tensorflow.wheel_file
     if image.recipe or wheel:
         files |= templates.scripts("compile")
-    installed = tuple(p for layer in PYTHON_LAYERS for p in lock.sets.get(locked.layers.get(layer, ""), ()))
+    installed = lock.packages(locked, *PYTHON_LAYERS)
     own_env, packages = variables.literal(additions.env), added.packages_to_import(image, installed)
     values = {
         "name": image.name,

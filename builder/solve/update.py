@@ -65,8 +65,7 @@ def require_hashes(images: Iterable[Image], lock: Lock) -> None:
     entries = lock.by_request()
     diagnostics: dict[Dependency, Diagnostic] = {}
     for image in (image for image in images if image.packages.hashes):
-        layers = entries[image.lock_key].layers
-        for package in (p for layer in PYTHON_LAYERS if layer in layers for p in lock.sets[layers[layer]]):
+        for package in lock.packages(entries[image.lock_key], *PYTHON_LAYERS):
             lines = lines_for(package, image.packages.hashes)
             if lines and not allowed_hashes(package, lines):
                 message = f"No file of {package.name} {package.version} for {image.name} has this hash."
