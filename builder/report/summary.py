@@ -1,10 +1,8 @@
 """The summary at the end of a run: a table of results, then problems, updates and commands to try."""
 
-import os
 import re
 import shlex
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -20,27 +18,18 @@ _EXAMPLE_COMMAND = 'python -c "import tensorflow as tf; print(tf.test.gpu_device
 
 
 def show(results: Sequence[ImageResult]) -> None:
-    say, width = _printer(), max(len(result.name) for result in results)
-    say((f"{'Image':<{width}}  {'Status':<8}  {'Size':>8}  {'Build':>9}  {'Checks':>7}", "bold"))
+    # Nothing is wrapped or cut, so that names can be copied.
+    console, width = Console(soft_wrap=True), max(len(result.name) for result in results)
+    header = f"{'Image':<{width}}  {'Status':<8}  {'Size':>8}  {'Build':>9}  {'Checks':>7}"
+    console.print(Text.assemble((header, "bold")))
     for result in results:
         size = f"{result.size / 1e9:.2f} GB" if result.size else "-"
         build = "unchanged" if result.unchanged else _seconds(result.build_seconds)
-        say(
-            (f"{result.name:<{width}}  ", ""),
-            (f"{result.status:<8}", _COLOURS[result.status]),
-            (f"  {size:>8}  {build:>9}  {_seconds(result.check_seconds):>7}", ""),
-        )
+        status = f"{result.status:<8}", _COLOURS[result.status]
+        figures = f"  {size:>8}  {build:>9}  {_seconds(result.check_seconds):>7}"
+        console.print(Text.assemble(f"{result.name:<{width}}  ", status, figures))
     for paragraph in _paragraphs(results):
-        say(("\n" + "\n".join(paragraph), ""))
-
-
-def _printer() -> Callable[..., None]:
-    """Returns a function that prints (text, style) pairs, with styles only where colours can be shown."""
-    if not (sys.stdout.isatty() or {"FORCE_COLOR", "TTY_COMPATIBLE"} & os.environ.keys()):
-        return lambda *parts: print("".join(text for text, _ in parts))
-    # Nothing is wrapped or cut, so that names and commands can be copied.
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    return lambda *parts: console.print(Text.assemble(*parts))
+        print("", *paragraph, sep="\n")
 
 
 def _seconds(seconds: float) -> str:
