@@ -11,5 +11,5 @@ TEXT_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @cache
-def table(name: str) -> Any:
-    return yaml.load((FOLDER / f"{name}.yaml").read_bytes(), TEXT_LOADER)
+def table(name: str, folder: Path = FOLDER) -> Any:
+    return yaml.load((folder / f"{name}.yaml").read_bytes(), TEXT_LOADER)

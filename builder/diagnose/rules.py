@@ -3,18 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-import yaml
-
-from builder.catalog.load import TEXT_LOADER
+from builder.catalog.load import table
 from builder.diagnose import phrases
 from builder.diagnose.phrases import Phrase
 from builder.diagnose.text import squeeze
 
 _FOLDER = Path(__file__).with_name("data")
+_table = partial(table, folder=_FOLDER)
 
 # How strongly a matching line points to the rule's cause:
 #   proof    the line identifies the cause
@@ -58,11 +57,6 @@ class Rule:
     harmless: str = ""
     why: str = ""
     otherwise: str = ""  # the cause that a harmless line would indicate if the user expected a GPU
-
-
-@cache
-def _table(name: str) -> Any:
-    return yaml.load((_FOLDER / f"{name}.yaml").read_bytes(), TEXT_LOADER)
 
 
 @cache

@@ -31,9 +31,10 @@ _CA_FIX = "Name the server's CA with `mirrors: {ca: FILE}` in the matrix, or `ex
 def findings(network: Network, scratch: Path) -> list[HostCheck]:
     bundle = scratch / "ca.pem"
     bundle.write_text(network.certificates)
+    network = _with_ca_file(network, bundle)
     probes: dict[str, tuple[str | None, Callable[[], str | None]]] = {
-        "pypi": (network.pypi, partial(_pypi, _with_ca_file(network, bundle))),
-        "conda": (network.conda, partial(_conda, _with_ca_file(network, bundle))),
+        "pypi": (network.pypi, partial(_pypi, network)),
+        "conda": (network.conda, lambda: _get(network, f"{network.conda_channel}/noarch/repodata.json")),
     }
     if apt := network.apt:
         proxy = {f"{scheme}_proxy": network.apt_proxy for scheme in ("http", "https") if network.apt_proxy}
@@ -83,10 +84,6 @@ def _run_probes(probes: dict[str, Callable[[], str | None]]) -> dict[str, str | 
 def _get(network: Network, url: str) -> str | None:
     with network.get(url) as reply:
         return None if reply.ok else f"{reply.status_code} {reply.reason}"
-
-
-def _conda(network: Network) -> str | None:
-    return _get(network, f"{network.conda_channel}/noarch/repodata.json")
 
 
 def _pypi(network: Network) -> str | None:

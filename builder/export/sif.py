@@ -65,7 +65,8 @@ def build(program: str, layout: Path, path: Path, temporary: Path, network: Netw
         **apptainer.environment(program, temporary),
         **dict.fromkeys(("APPTAINER_CACHEDIR", "SINGULARITY_CACHEDIR"), str(temporary)),
     }
-    if (output := process.failure_output(command, variables, network.cancellation, path.parent)) is not None:
+    status, output = process.output(command, variables, network.cancellation, path.parent)
+    if status:
         raise HostError(
             f"Apptainer cannot build the SIF: {apptainer.last_words(output)}",
             "Free some space, or set APPTAINER_TMPDIR to a folder on a larger disk."

@@ -75,7 +75,8 @@ def _interpreter(conda: CondaForge, python: str) -> Path:
         command += ["--python", sys.executable, "--target", str(prefix / "tools")]
         command += [_PIP, "backports.functools-lru-cache==1.6.6"]
         variables = os.environ | conda.network.host_variables()
-        if process.failure_output(command, variables, conda.network.cancellation, prefix) is not None:
+        status, _ = process.output(command, variables, conda.network.cancellation, prefix)
+        if status:
             raise HostError(f"Cannot install {_PIP} from the Python package index.", INDEX_HINT)
 
     conda.install([f"python={python}"], prefix, add_pip)
@@ -97,7 +98,8 @@ def _download(
         command += ["--use-feature", "2020-resolver"]
         command += ["--prefer-binary", "--no-build-isolation", "--dest", "files"]
         command += ["-r", "requirements.txt", "-c", "constraints.txt"]
-        if (output := process.failure_output(command, variables, network.cancellation, folder)) is not None:
+        status, output = process.output(command, variables, network.cancellation, folder)
+        if status:
             error_lines = re.findall(r"(?m)^(?:ERROR|WARNING: Retrying|pip\._vendor\.urllib3).*", output)
             message = network.redact(" ".join(error_lines))[-600:]
             if re.search(r"Retrying|HTTP error|(?<![\w.])40[13]\b|Max retries|timed out", message):

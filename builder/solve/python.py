@@ -63,12 +63,6 @@ def platform_glibc(glibc: str) -> str:
     return f"2.{max(level for level in (17, 28, *range(31, 41)) if level <= max(versions.key(glibc)[1], 17))}"
 
 
-def resolve(
-    network: Network, requirements: Iterable[str], python: str, glibc: str, options: Sequence[str] = ()
-) -> Packages:
-    return tuple(release.package for release in Uv(network, python, glibc, options).resolve(requirements))
-
-
 class _UnreadMetadataError(UnsolvableError):
     def __init__(self, name: str, version: str) -> None:
         super().__init__(f"The dependencies of {name}=={version} cannot be read without running its code.")

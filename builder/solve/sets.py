@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from builder.catalog import facts, toolchain
 from builder.catalog.load import table
@@ -25,7 +26,6 @@ OLDEST_GLIBC = "2.17"
 _NVIDIA_GLIBC = "2.28"
 # Dependencies of conda's Python that no build script uses.
 _NOT_FOR_TOOLS = {"tk", "ncurses", "readline", "tzdata", "libsqlite", "ld_impl_linux-64"}
-_WHEELS_WITHOUT_DEPS = ("--no-deps", "--only-binary", ":all:")
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Solver:
                 del layers[library]
         if release.collectives and versions.major(cuda.version) == versions.major(release.cuda):
             layers["collectives"] = PackageSet(
-                f"collectives-tf{release.id}", "tensorflow", lambda: self._nvidia(release.collectives)
+                f"collectives-tf{release.id}", "tensorflow", lambda: self._wheels(release.collectives)
             )
         if release.common and stack.build == "binary" and stack.variant != "devel":
             layers["libraries"] = self._libraries(stack)
@@ -118,7 +118,7 @@ class Solver:
         if stack.needs_ptxas:
             ptxas = table("rules")["good_ptxas"]
             layers["ptxas"] = PackageSet(
-                f"ptxas-{ptxas.partition('==')[2]}", "cuda", lambda: self._nvidia((ptxas,))
+                f"ptxas-{ptxas.partition('==')[2]}", "cuda", lambda: self._wheels((ptxas,))
             )
         return layers
 
@@ -130,13 +130,8 @@ class Solver:
         release = stack.tensorflow
         family = f"libraries-tf{release.version}-py"
         locked = next((name for name in self.sets if name.startswith(family)), family + stack.python)
-        wheel = [f"{release.package}=={release.version}"]
-
-        def solve() -> Packages:
-            return python.resolve(
-                self.network, wheel, stack.python, stack.base.glibc, options=_WHEELS_WITHOUT_DEPS
-            )
-
+        wheel = f"{release.package}=={release.version}"
+        solve = partial(self._wheels, (wheel,), stack.python, stack.base.glibc)
         return self.libraries.setdefault(family, PackageSet(locked, "tensorflow", solve))
 
     def _source_build_sets(
@@ -171,19 +166,21 @@ class Solver:
             )
         return layers
 
-    def _nvidia(self, pins: tuple[str, ...]) -> Packages:
-        return python.resolve(self.network, pins, "3.12", _NVIDIA_GLIBC, options=_WHEELS_WITHOUT_DEPS)
+    def _wheels(self, pins: tuple[str, ...], version: str = "3.12", glibc: str = _NVIDIA_GLIBC) -> Packages:
+        """Lock these wheels without their dependencies. NVIDIA's suit every `version` of Python."""
+        uv = python.Uv(self.network, version, glibc, ("--no-deps", "--only-binary", ":all:"))
+        return tuple(release.package for release in uv.resolve(pins))
 
     def _cuda(self, stack: Stack) -> Packages:
         if stack.cuda.source == "wheels":
-            return self._nvidia(stack.cuda.packages)
+            return self._wheels(stack.cuda.packages)
         toolkit = self.conda.solve(stack.cuda.packages, OLDEST_GLIBC, only="cudatoolkit")
-        return toolkit + self._nvidia(stack.cuda.ptxas) if stack.cuda.ptxas else toolkit
+        return toolkit + self._wheels(stack.cuda.ptxas) if stack.cuda.ptxas else toolkit
 
     def _cudnn(self, stack: Stack) -> Packages:
         cudnn = stack.cudnn
         if cudnn.source == "wheels":
-            return self._nvidia((f"nvidia-cudnn-cu{cudnn.cuda}=={cudnn.version}",))
+            return self._wheels((f"nvidia-cudnn-cu{cudnn.cuda}=={cudnn.version}",))
         specs = [f"cudnn=={cudnn.version}", f"cudatoolkit={cudnn.cuda}"]
         return self.conda.solve(specs, OLDEST_GLIBC, only="cudnn")
 

@@ -38,14 +38,6 @@ def run(
     return _run(command, {**os.environ, **variables}, cancellation, on_line, None)
 
 
-def failure_output(
-    command: Sequence[str], environment: Mapping[str, str], cancellation: Cancellation, folder: Path
-) -> str | None:
-    """Runs `command` with exactly this `environment`. Returns its output if it failed, otherwise None."""
-    status, text = output(command, environment, cancellation, folder)
-    return text if status else None
-
-
 def output(
     command: Sequence[str], environment: Mapping[str, str], cancellation: Cancellation, folder: Path
 ) -> tuple[int, str]:

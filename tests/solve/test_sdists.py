@@ -49,7 +49,7 @@ def test_its_dependencies_are_read_and_its_code_is_never_run(tmp_path, monkeypat
                 r.package for r in old_python.resolve(CondaForge(network), ["first[more]"], version, [], ())
             ]
         else:
-            found = python.resolve(network, ["first[more]"], version, "2.36")
+            found = [r.package for r in python.Uv(network, version, "2.36").resolve(["first[more]"])]
     assert [(package.name, package.sdist) for package in found] == [
         ("first", True),
         ("second", True),

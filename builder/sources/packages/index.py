@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from builder.network.settings import Network, without_login
 from builder.util.errors import HostError
-from builder.util.once import Once
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,8 @@ class Indexes:
     """pypi_simple is imported late, because it would slow the start of every run by a third."""
 
     def __init__(self, network: Network) -> None:
-        self.network, self._once = network, Once()
+        self.network = network
+        self.on, self.on_page = cache(self._project_page), cache(self._links)  # each page is read once
 
     def on_default(self, package: str) -> list[IndexFile]:
         """Return the files on the first of the host's own indexes that has the package."""
@@ -37,13 +37,6 @@ class Indexes:
 
         urls = (*self.network.extra_pypi, self.network.pypi or PYPI_SIMPLE_ENDPOINT)
         return next(filter(None, (self.on(url, package) for url in urls)), [])
-
-    def on(self, index: str, package: str) -> list[IndexFile]:
-        return self._once((index, package), partial(self._project_page, index, package))
-
-    def on_page(self, location: str) -> list[IndexFile]:
-        """`location` is the URL or the folder of a `--find-links` option."""
-        return self._once(location, partial(self._links, location))
 
     def _project_page(self, index: str, package: str) -> list[IndexFile]:
         import pypi_simple
@@ -69,6 +62,7 @@ class Indexes:
         ]
 
     def _links(self, location: str) -> list[IndexFile]:
+        """`location` is the URL or the folder of a `--find-links` option."""
         from pypi_simple import RepositoryPage
 
         if "://" not in location:
