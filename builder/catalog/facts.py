@@ -124,13 +124,15 @@ def tensorflow_release(version: str | None) -> TensorFlow | None:
     return next((release for release in tensorflows() if release.version == version), None)
 
 
+def newest_of_line(version: str) -> TensorFlow | None:
+    line = versions.line(version)
+    return next((r for r in reversed(tensorflows()) if versions.line(r.version) == line), None)
+
+
 @cache
 def of_wheel(wheel: Wheel) -> TensorFlow:
     """Return a wheel as a release. What it does not state is taken from the catalog's same line."""
-    same_line = (
-        r for r in reversed(tensorflows()) if versions.line(r.version) == versions.line(wheel.version)
-    )
-    known, cudnn = tensorflow_release(wheel.version) or next(same_line, None), wheel.cudnn
+    known, cudnn = tensorflow_release(wheel.version) or newest_of_line(wheel.version), wheel.cudnn
     if "." not in cudnn:
         cudnn = known.cudnn if known and versions.major(known.cudnn) == cudnn else f"{cudnn}.0"
     return TensorFlow(

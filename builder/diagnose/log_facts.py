@@ -65,10 +65,7 @@ class LogFacts:
 
     @property
     def tensorflow(self) -> facts.TensorFlow | None:
-        release_line = versions.line(self.get("tensorflow") or "")
-        return next(
-            (tf for tf in reversed(facts.tensorflows()) if versions.line(tf.version) == release_line), None
-        )
+        return facts.newest_of_line(self.get("tensorflow") or "")
 
 
 def _values(matches: Iterable[LogMatch], slot: str) -> list[str]:

@@ -1,12 +1,10 @@
 """Opening a repository, and moving images between it and an engine."""
 
-import ipaddress
 import re
-import socket
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from builder.engine import client, disk, store, transfer
+from builder.engine import disk, store, transfer
 from builder.engine.client import Engine
 from builder.network.settings import Network
 from builder.registry import missing_blobs
@@ -21,22 +19,7 @@ _DENIED = re.compile(r"denied|unauthorized|authentication required|no basic auth
 
 
 def open_registry(name: str, network: Network) -> Registry:
-    return Registry(Connection(repositories.parse(name), network, _insecure))
-
-
-def _insecure(registry: str) -> bool:
-    """Whether the engine's `insecure-registries` setting covers this registry."""
-    engine = client.connect_if_available()
-    settings = (engine.api.info().get("RegistryConfig") if engine else None) or {}
-    if index := (settings.get("IndexConfigs") or {}).get(registry):
-        return not index.get("Secure", True)
-    try:
-        address = ipaddress.ip_address(socket.gethostbyname(registry.partition(":")[0]))
-    except (OSError, UnicodeError):
-        return False
-    return any(
-        address in ipaddress.ip_network(net, False) for net in settings.get("InsecureRegistryCIDRs") or ()
-    )
+    return Registry(Connection(repositories.parse(name), network))
 
 
 def upload(registry: Registry, engine: Engine, image: str, tag: str, show: Show = lambda _: None) -> None:

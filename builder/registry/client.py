@@ -157,10 +157,9 @@ class Registry:
             raise self._damaged("answer to an upload")
         return urljoin(reply.url, reply.headers["Location"])
 
-    def _require_ok(self, reply: requests.Response) -> requests.Response:
+    def _require_ok(self, reply: requests.Response) -> None:
         if not reply.ok:
             raise self.connection.refusal(reply)
-        return reply
 
     def _damaged(self, what: str) -> HostError:
         return HostError(

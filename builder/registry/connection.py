@@ -2,7 +2,9 @@
 
 import base64
 import contextlib
+import ipaddress
 import re
+import socket
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -70,11 +72,25 @@ def _explanation(reply: requests.Response) -> str:
     return ""
 
 
+def _insecure(registry: str) -> bool:
+    """Whether the engine's `insecure-registries` setting covers this registry."""
+    engine = client.connect_if_available()
+    settings = (engine.api.info().get("RegistryConfig") if engine else None) or {}
+    if index := (settings.get("IndexConfigs") or {}).get(registry):
+        return not index.get("Secure", True)
+    try:
+        address = ipaddress.ip_address(socket.gethostbyname(registry.partition(":")[0]))
+    except (OSError, UnicodeError):
+        return False
+    return any(
+        address in ipaddress.ip_network(net, False) for net in settings.get("InsecureRegistryCIDRs") or ()
+    )
+
+
 class Connection:
-    def __init__(self, repository: Repository, network: Network, insecure: Callable[[str], bool]) -> None:
-        """`insecure` tells whether the engine's settings let it skip TLS for a registry."""
+    def __init__(self, repository: Repository, network: Network) -> None:
         self.repository = repository
-        self.network, self._insecure = network, insecure
+        self.network = network
         self._actions = "pull"
         self._authorization: str | None = None
         self._challenge = ""
@@ -174,7 +190,7 @@ class Connection:
         except (requests.RequestException, OSError) as error:
             why = reason(error)
         untrusted = "certificate verify failed" in why
-        if self.repository.loopback or self._insecure(self.repository.registry):
+        if self.repository.loopback or _insecure(self.repository.registry):
             if untrusted:
                 self._session.verify = False
                 urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
