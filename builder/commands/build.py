@@ -68,7 +68,7 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
             locking.warn_of_unpinned_bases(plan, lock, run.say)
 
         # 4. Render each image, and look for an existing image that was built from the same inputs.
-        bases, store = BaseProvider(builders, registry), ImageStore(run, engine, registry)
+        bases, store = BaseProvider(builders, run.step, registry), ImageStore(run, engine, registry)
         jobs, results = _render_jobs(plan, images, lock, options, bases, store)
 
         # 5. Report predictable problems before building: no GPU, too little disk, an unpublishable image.
@@ -83,9 +83,7 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
         # 6. Build, check, tag and publish the images, several at once.
         publisher = None
         if registry and options.push:
-            publisher = Publisher(
-                run, engine, registry, Uploader(registry, builders, options.compression.value), lock
-            )
+            publisher = Publisher(run, Uploader(registry, builders, options.compression.value), lock)
         processor = ImageProcessor(options, lock, store, ImageBuilder(run, builders), checker, publisher)
         work = partial(_process_exclusively, run, processor, logs.folder_beside(plan.matrix.path))
         with run.exit_stack:

@@ -8,7 +8,7 @@ from pathlib import Path
 from builder.engine import apptainer, disk
 from builder.network.settings import Network
 from builder.plan.image import JIT_CACHE
-from builder.solve import prefixes
+from builder.solve.conda import CondaForge
 from builder.solve.python import UnsolvableError
 from builder.util import process
 from builder.util.errors import HostError
@@ -23,7 +23,7 @@ def program(network: Network, say: Callable[[str], None]) -> str:
         return found
     say("Apptainer is not installed: taking it from conda-forge into the cache")
     try:
-        return str(prefixes.installed(network, ["apptainer>=1.3"], apptainer.cached()) / "bin/apptainer")
+        return str(CondaForge(network).install(["apptainer>=1.3"], apptainer.cached()) / "bin/apptainer")
     except (HostError, UnsolvableError) as error:
         raise HostError(
             f"A SIF takes `apptainer` or `singularity`, and conda-forge's cannot be had: {error}",
@@ -65,7 +65,8 @@ def build(program: str, layout: Path, path: Path, temporary: Path, network: Netw
         **apptainer.environment(program, temporary),
         **dict.fromkeys(("APPTAINER_CACHEDIR", "SINGULARITY_CACHEDIR"), str(temporary)),
     }
-    if (output := process.failure_output(command, variables, network.cancellation, path.parent)) is not None:
+    status, output = process.output(command, variables, network.cancellation, path.parent)
+    if status:
         raise HostError(
             f"Apptainer cannot build the SIF: {apptainer.last_words(output)}",
             "Free some space, or set APPTAINER_TMPDIR to a folder on a larger disk."

@@ -20,7 +20,8 @@ from builder.catalog.bases import split
 from builder.engine import leftovers, pull
 from builder.engine.buildx import Buildx
 from builder.engine.client import ApiError, Engine, explanation
-from builder.engine.podman.api import PodmanApi, events, qualified
+from builder.engine.names import qualified
+from builder.engine.podman.api import PodmanApi, events
 from builder.engine.podman.dockerfile import Dockerfile, Stage
 from builder.engine.podman.log import Log
 from builder.network.settings import indexes_only
@@ -103,9 +104,9 @@ class Podman(Buildx):
 
     def _image_id(self, say: Callable[[str], None], name: str) -> str:
         """Pulls the image if it is missing, by this tool's rules for short names, logins and registries."""
-        repository, tag, digest = split(name)
+        repository, _, digest = split(name)
         try:
-            problem = pull.if_missing(self.engine, repository, digest or tag or "latest", say)
+            problem = pull.if_missing(self.engine, name, self.cancellation, say)
         except ApiError as error:
             problem = f"its name is refused: {explanation(error)}"
         if problem:
