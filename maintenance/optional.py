@@ -15,10 +15,12 @@ from packaging.version import Version
 from builder.catalog.load import table
 from maintenance.catalog.packages import NETWORK, wheels
 
+# LLVM has the word "nvvm" all over, so look for the function that any user of that library must call.
+_WORDS = {"libnvvm": "nvvmCreateProgram"}
 _IN_LIBRARIES = (
     *table("optional")["wheels"],
     # TensorFlow adds the `lib` when it opens one.
-    *(name.removeprefix("lib") for name in table("optional")["libraries"].values()),
+    *(_WORDS.get(name, name.removeprefix("lib")) for name in table("optional")["libraries"].values()),
 )
 _IN_MODULES = (*_IN_LIBRARIES, "import clang", "from clang")
 

@@ -52,14 +52,12 @@ def by_step(image: Image, locked: LockedImage, lock: Lock) -> dict[str, Packages
     return steps
 
 
-def left_out(image: Image, steps: dict[str, Packages]) -> dict[str, str]:
-    """Return the optional library that each of CUDA's two steps goes without."""
+def left_out(image: Image, steps: dict[str, Packages]) -> dict[str, list[str]]:
+    """Return the optional libraries that each of CUDA's two steps goes without."""
     libraries = _libraries() if image.stack.cuda.source == "wheels" else {}
     return {
-        step: libraries[family]
+        step: [libraries[family] for family in map(_family, steps.get(step, ())) if family in libraries]
         for step in ("cuda", "cuda-math")
-        for family in map(_family, steps.get(step, ()))
-        if family in libraries
     }
 
 

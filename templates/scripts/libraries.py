@@ -16,6 +16,7 @@ import tempfile
 
 import fetch
 import slim
+import symbols
 
 
 def members(names):
@@ -51,7 +52,7 @@ def place(folder, names, shared):
     rows = sorted(row for row in slim.rows(record) if row[0] in members(names) and row[1])
     os.makedirs(shared, exist_ok=True)
     for row in rows:
-        slim.strip(os.path.join(folder, row[0]))
+        symbols.strip(os.path.join(folder, row[0]))
         os.rename(os.path.join(folder, row[0]), os.path.join(shared, os.path.basename(row[0])))
     slim.write_rows(os.path.join(shared, "RECORD"), rows)
 

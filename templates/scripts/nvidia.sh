@@ -1,5 +1,5 @@
 #!/bin/sh
-# nvidia.sh [--without=LIBRARY | --missing] LIST...: NVIDIA's libraries, as wheels or conda packages, into the one layout.
+# nvidia.sh [--without=LIBRARY,... | --missing] LIST...: NVIDIA's libraries, as wheels or conda packages, into the one layout.
 # --missing adds only the files that the image lacks, such as those that an earlier step went without.
 set -eu
 # shellcheck source=wheels.sh
@@ -7,7 +7,7 @@ set -eu
 
 without='' missing=''
 case ${1:-} in
---without=*) without=${1#*=} && shift ;;
+--without=*) without=$(echo "${1#*=}" | tr , " ") && shift ;;
 --missing) missing=yes && shift ;;
 esac
 
@@ -19,9 +19,10 @@ take() {
     if [ -d "$1" ]; then
         mkdir -p "$2"
         find "$1" \( -name '*.py' -o -name '*.a' -o -name '.*-post-link.sh' \) -delete
-        if [ -n "$without" ]; then
-            find "$1" -name "$without.so*" -delete
-        elif [ -n "$missing" ]; then
+        for library in $without; do
+            find "$1" -name "$library.so*" -delete
+        done
+        if [ -n "$missing" ]; then
             find "$1" ! -type d -printf '%P\n' | while read -r file; do
                 [ ! -e "$2/$file" ] || echo "$1/$file"
             done | xargs -r -d '\n' rm

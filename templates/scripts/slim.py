@@ -7,9 +7,10 @@ import csv
 import glob
 import os
 import re
-import struct
 import sys
 import threading
+
+import symbols
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,56 +19,15 @@ if TYPE_CHECKING:
 # These say which CUDA and cuDNN it was built with, which the checks need.
 KEPT_HEADERS = ("cuda_config.h", "cudnn_version.h")
 HEADER = re.compile(r"tensorflow(_core)?/include/")
-LIBRARY = re.compile(r"tensorflow(_core)?/.*\.so(\.[0-9]+)*$")
-SECTION = struct.Struct("<IIQQQQIIQQ")
-SEGMENT = struct.Struct("<IIQQQQQQ")
-SYMTAB, NOBITS = 2, 8
+# ml_dtypes, which TensorFlow requires, is nearly all debugging information.
+PACKAGE = re.compile(r"(tensorflow(_gpu)?|tf_nightly(_gpu)?|ml_dtypes)-")
+LIBRARY = re.compile(r"(tensorflow(_core)?|ml_dtypes)/.*\.so(\.[0-9]+)*$")
 THREADS = 32
 
 
 def unneeded(name):
     # type: (str) -> bool
     return bool(HEADER.match(name)) and os.path.basename(name) not in KEPT_HEADERS
-
-
-def strip(path):
-    # type: (str) -> bool
-    """Cuts the static symbol table off the file's end. Nothing that the loader maps moves."""
-    with open(path, "r+b") as file:
-        head = file.read(64)
-        if head[:6] != b"\x7fELF\x02\x01":
-            return False
-        segments_at, sections_at = struct.unpack_from("<QQ", head, 32)
-        segment_count, _, count, names = struct.unpack_from("<HHHH", head, 56)
-        file.seek(segments_at)
-        segments = [SEGMENT.unpack(file.read(SEGMENT.size)) for _ in range(segment_count)]
-        file.seek(sections_at)
-        sections = [list(SECTION.unpack(file.read(SECTION.size))) for _ in range(count)]
-        gone = {
-            i for index, section in enumerate(sections) if section[1] == SYMTAB for i in (index, section[6])
-        }
-        # A relocation that was kept for debugging would be left pointing at nothing.
-        if not gone or any(section[6] in gone for i, section in enumerate(sections) if i not in gone):
-            return False
-        end = min(sections[i][4] for i in gone)
-        stays = [
-            s[4] + s[5] for i, s in enumerate(sections) if i not in gone and i != names and s[1] != NOBITS
-        ]
-        if names in gone or max(stays + [segment[2] + segment[5] for segment in segments]) > end:
-            return False
-
-        file.seek(sections[names][4])
-        table = file.read(sections[names][5])
-        table += b"\0" * (-(end + len(table)) % 8)
-        sections[names][4] = end
-        file.seek(end)
-        file.write(table)
-        for index, section in enumerate(sections):
-            file.write(b"\0" * SECTION.size if index in gone else SECTION.pack(*section))
-        file.truncate()
-        file.seek(40)
-        file.write(struct.pack("<Q", end + len(table)))
-    return True
 
 
 def at_once(work, paths):
@@ -127,7 +87,7 @@ def slim(site, record, shared):
                 os.remove(path)
             os.symlink(os.path.join(shared, os.path.basename(path)), path)
             kept.append([row[0], "", ""])
-        elif LIBRARY.match(row[0]) and not os.path.islink(path) and strip(path):
+        elif LIBRARY.match(row[0]) and symbols.strip(path):
             kept.append([row[0], "", str(os.path.getsize(path))])
         else:
             kept.append(row)
@@ -138,7 +98,7 @@ def slim(site, record, shared):
 def main(site, shared):
     # type: (str, str) -> None
     for record in glob.glob(site + "/*.dist-info/RECORD"):
-        if re.match(r"(tensorflow(_gpu)?|tf_nightly(_gpu)?)-", os.path.basename(os.path.dirname(record))):
+        if PACKAGE.match(os.path.basename(os.path.dirname(record))):
             slim(site, record, shared)
     for include in glob.glob(site + "/tensorflow*/include"):
         folders = [folder for folder, _, _ in os.walk(include)]

@@ -10,18 +10,46 @@ from tests.support.containers import shell
 ENTRY = "tensorflow: 2.21, python: 3.12"
 PRESENT = """pip check >/dev/null || echo broken
 cd /usr/local/cuda && for name in curand cusolverMg nccl; do python -c "import ctypes; ctypes.CDLL('lib$name.so')" 2>/dev/null && echo $name; done
+test -f nvvm/lib64/libnvvm.so && echo nvvm
 python -c 'import clang.cindex; clang.cindex.Index.create()' 2>/dev/null && echo clang; test -f include/curand_kernel.h"""
+LINK_TIME_OPTIMISATION = """python - <<'END'
+from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, create_string_buffer
+def options(*words): return len(words), (c_char_p * len(words))(*words)
+nvrtc, linker = CDLL("libnvrtc.so.12"), CDLL("libnvJitLink.so.12")
+program, link, size, LTO_IR = c_void_p(), c_void_p(), c_size_t(), 3
+nvrtc.nvrtcCreateProgram(byref(program), b"__global__ void twice(float *x) { *x *= 2; }", b"a.cu", 0, None, None)
+nvrtc.nvrtcCompileProgram(program, *options(b"-dlto", b"-rdc=true", b"-arch=compute_80"))
+nvrtc.nvrtcGetLTOIRSize(program, byref(size))
+nvrtc.nvrtcGetLTOIR(program, code := create_string_buffer(size.value))
+linker.nvJitLinkCreate(byref(link), *options(b"-lto", b"-arch=sm_80"))
+linker.nvJitLinkAddData(link, LTO_IR, code, size, b"a")
+linker.nvJitLinkComplete(link)
+linker.nvJitLinkGetLinkedCubinSize(link, byref(size))
+linker.nvJitLinkGetLinkedCubin(link, cubin := create_string_buffer(size.value))
+print(cubin.raw[1:4].decode(), b"twice" in cubin.raw)
+END"""
 
 
 def test_a_plain_image_goes_without_them(shipped):
     assert shell(shipped.image("tf2.21.0-py3.12")["reference"], PRESENT) == (0, "nccl\n")
 
 
+def test_nvjitlink_compiles_a_kernel_without_libnvvm(shipped):
+    assert shell(shipped.image("tf2.21.0-py3.12")["reference"], LINK_TIME_OPTIMISATION) == (0, "ELF True\n")
+
+
+def test_python_has_no_debugging_information_and_its_library_still_loads(shipped):
+    steps = """cd /opt/python && for file in bin/python3.12 lib/libpython3.12.so.1.0 lib/python3.12/lib-dynload/_ssl.*; do
+        grep -c "GNU C11" $file; done
+    python -c 'import ctypes; print(bool(ctypes.CDLL("/opt/python/lib/libpython3.12.so").Py_GetVersion()))'"""
+    assert shell(shipped.image("tf2.21.0-py3.12")["reference"], steps) == (0, "0\n0\n0\nTrue\n")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "present"),
     [
-        ("pip: [nvidia-ml-py]", "curand cusolverMg nccl clang"),
+        ("pip: [nvidia-ml-py]", "curand cusolverMg nccl nvvm clang"),
         ("nccl: false", ""),
     ],
 )

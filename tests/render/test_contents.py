@@ -35,7 +35,8 @@ def test_what_nothing_loads_is_left_out(added):
     everything = names({layer: LOCK.sets[name] for layer, name in LOCK.images[1].layers.items()})
     assert everything - names(contents.installed(*locked(ENTRY, added))) == OPTIONAL
     text = rendered(ENTRY, added).files["Dockerfile"]
-    assert "--without=libcurand " in text and "--without=libcusolverMg " in text and "--missing" not in text
+    assert "--without=libnvvm,libcurand " in text and "--without=libcusolverMg " in text
+    assert "--missing" not in text
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,8 @@ def test_it_stays_wherever_it_may_be_needed(entry, added):
     assert names(contents.installed(*locked(entry, added))) >= OPTIONAL
     steps = contents.by_step(*locked(entry, added))
     assert "if-required" not in steps and names(steps) >= OPTIONAL
-    assert {"nvidia-cusolver-cu12", "nvidia-curand-cu12"} == {p.name for p in steps["cuda-optional"]}
+    wheels = {f"nvidia-{name}-cu12" for name in ("cusolver", "curand", "cuda-nvcc")}
+    assert {package.name for package in steps["cuda-optional"]} == wheels
 
 
 @pytest.mark.parametrize(("file", "stays"), [("op.so", True), ("kernel.cu", True), ("notes.sol", False)])

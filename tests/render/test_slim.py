@@ -18,7 +18,7 @@ def install(site, name, files):
     for path, text in files.items():
         (site / path).parent.mkdir(parents=True, exist_ok=True)
         if text == SOURCE:
-            command = ["gcc", "-shared", "-fPIC", "-xc", "-", "-o", site / path]
+            command = ["gcc", "-g", "-shared", "-fPIC", "-xc", "-", "-o", site / path]
             subprocess.run(command, input=text, text=True, check=True)
         else:
             (site / path).write_text(text)
@@ -49,16 +49,17 @@ def test_headers_go_but_for_those_that_the_checks_read(tmp_path, name, folder):
     assert not (tmp_path / folder / "include/a").exists()
 
 
-def test_a_library_loses_its_symbol_table_and_still_loads_and_links(tmp_path):
-    record = install(tmp_path, "tensorflow", {"tensorflow/lib.so.2": SOURCE})
-    library = tmp_path / "tensorflow/lib.so.2"
+@pytest.mark.parametrize("name", ["tensorflow", "ml_dtypes"])
+def test_a_library_loses_its_symbols_and_debugging_information_and_still_loads_and_links(tmp_path, name):
+    record = install(tmp_path, name, {f"{name}/lib.so.2": SOURCE})
+    library = tmp_path / name / "lib.so.2"
     before = mapped(library)
     assert b"hidden" in library.read_bytes()
     slim(tmp_path)
     assert b"hidden" not in library.read_bytes()
     assert mapped(library) == before
     assert ctypes.CDLL(library).answer() == 42
-    assert record.read_text() == f"tensorflow/lib.so.2,,{library.stat().st_size}\n"
+    assert record.read_text() == f"{name}/lib.so.2,,{library.stat().st_size}\n"
     (tmp_path / "main.c").write_text("int answer(void); int main(void) { return answer(); }")
     subprocess.run(["gcc", "main.c", library, "-o", "main"], cwd=tmp_path, check=True)
     assert subprocess.run([tmp_path / "main"]).returncode == 42

@@ -5,8 +5,8 @@
 tensorflow: ">=2.18,<2.23"
 wheels: [libclang]
 # By their wheel, which is named without its `-cu12`. The rest of the wheel stays: cuDNN's kernels include cuRAND's
-# headers. libnvvm is not listed, because nvJitLink names it.
-libraries: {nvidia-curand: libcurand, nvidia-cusolver: libcusolverMg}
+# headers. nvJitLink names libnvvm, but has a copy of its own, and tests/images proves that it links without the file.
+libraries: {nvidia-cuda-nvcc: libnvvm, nvidia-curand: libcurand, nvidia-cusolver: libcusolverMg}
 
 # The Python packages that may load it: those that use CUDA themselves, and those for clang.
 users:

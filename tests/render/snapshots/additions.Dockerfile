@@ -28,7 +28,7 @@ RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
     --mount=type=secret,id=network \
     --mount=type=secret,id=ca \
-    sh /run/scripts/nvidia.sh --without=libcurand /run/cuda.txt
+    sh /run/scripts/nvidia.sh --without=libnvvm,libcurand /run/cuda.txt
 
 # The other half of CUDA. Two layers are pulled faster than one.
 FROM cuda AS cuda-math
@@ -74,7 +74,7 @@ RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
     --mount=type=secret,id=network \
     --mount=type=secret,id=ca \
-    sh /run/scripts/conda.sh /opt/python /run/python-conda.txt
+    sh /run/scripts/conda.sh /opt/python /run/python-conda.txt && sh /run/scripts/slim-python.sh
 
 # TensorFlow 2.21.0
 FROM python AS tensorflow

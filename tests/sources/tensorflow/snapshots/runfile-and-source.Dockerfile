@@ -65,7 +65,7 @@ RUN --mount=type=bind,source=scripts,target=/run/scripts \
     --mount=type=bind,from=tools,source=/run/tools,target=/run/tools \
     --mount=type=secret,id=network \
     --mount=type=secret,id=ca \
-    sh /run/scripts/conda.sh /opt/python /run/python-conda.txt
+    sh /run/scripts/conda.sh /opt/python /run/python-conda.txt && sh /run/scripts/slim-python.sh
 
 # What TensorFlow 0.11.0 depends on
 FROM python AS dependencies
