@@ -69,8 +69,9 @@ class ImageBuilder:
         with transfer.temporary_name(builder.engine) as remote_name:
             warnings += self.run_dockerfile(job, [*flags, "--tag", remote_name], log)
             self.run.step(job.name, "fetching it from the builder")
-            engine = self.builders.engine
-            engine.tag(transfer.copy(builder.engine, engine, remote_name, self.run.cancellation), reference)
+            engine, show = self.builders.engine, partial(self.run.step, job.name)
+            fetched = transfer.copy(builder.engine, engine, remote_name, self.run.cancellation, show)
+            engine.tag(fetched, reference)
         return warnings
 
     def _build_stops(

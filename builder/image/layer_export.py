@@ -3,6 +3,9 @@
 An engine hashes an image's layers only after the last step. It caches each hash, so exporting a finished
 stage early shortens the end of the build. But if Docker 20.10 exports one layer twice at the same time, it
 hashes the layer twice and can never free it. So each export waits for the exports of the stages below it.
+
+The containerd store exports in two parts: it stores each layer as a tar file, and then unpacks the layers in
+order. Only the second part must wait, so a stage that would have to wait does the first part meanwhile.
 """
 
 import contextlib

@@ -94,11 +94,8 @@ class Publisher:
             else (),
         )
 
-        installed, lock = (
-            inventory.collect(self.uploader.engine, details["Id"], self.run.cancellation),
-            self.lock,
-        )
-        sets = contents.installed(job.image, lock.by_request()[job.image.lock_key], lock)
+        installed = inventory.collect(self.uploader.engine, details["Id"], self.run.cancellation)
+        sets = contents.installed(job.image, self.lock.by_request()[job.image.lock_key], self.lock)
         # Installers are not packages, and a source build's compiler is not in the image.
         absent = (*stack.from_files, *(() if stack.variant == "devel" else ("nvcc",)))
         layers = {layer: packages for layer, packages in sets.items() if layer not in absent}

@@ -17,7 +17,7 @@ from builder.engine import store
 
 _PIECE = 8 << 20
 _THREADS = min(os.cpu_count() or 1, 16)
-_GZIP_LEVEL = 6
+_GZIP_LEVEL = 2  # two thirds of the time of level 6, for 1.5% more bytes
 # A window of 128 MB finds the code that NVIDIA's libraries repeat. It is the most that every reader accepts.
 _ZSTD = zstandard.ZstdCompressionParameters.from_level(3, window_log=27, enable_ldm=True, threads=_THREADS)
 _READERS: dict[str | None, Callable[..., Any]] = {None: open, "gzip": gzip.open, "zstd": zstandard.open}
