@@ -12,7 +12,7 @@ from builder.checks.image_under_test import ImageUnderTest
 from builder.checks.mnist.compile import SampleBuilder
 from builder.checks.runners import EngineRunner, GpuHost, Runner
 from builder.checks.session import CheckSession
-from builder.diagnose import failed_steps
+from builder.diagnose.api import diagnose_checks
 from builder.engine import transfer
 from builder.engine.client import Engine
 from builder.lock.model import TOOLS, Lock
@@ -55,9 +55,7 @@ def check(
     )
     for result in results:
         log.write(f"=== {result.name}: {result.status}: {result.verdict.detail}")
-    findings = failed_steps.diagnose_checks(
-        results, {check: redact(text) for check, text in session.printed.items()}
-    )
+    findings = diagnose_checks(results, {check: redact(text) for check, text in session.printed.items()})
     return ImageResult(
         name,
         image_status(results),

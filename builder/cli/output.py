@@ -80,19 +80,12 @@ def remove_earlier_reports(arguments: Sequence[str]) -> None:
 def prepare_reports(
     report: Path | None, junit: Path | None, summary: Path | None, inputs: Sequence[Path] = ()
 ) -> None:
-    """Validates the report paths, and deletes any JSON or XML file that the run would overwrite anyway."""
-    _require_writable(report, junit, summary, inputs=inputs)
-    for path in filter(None, [report, junit]):
-        if path.suffix in (".json", ".xml") and path.is_file():
-            path.resolve().unlink()
-
-
-def _require_writable(*paths: Path | None, inputs: Sequence[Path]) -> None:
-    """Rejects a bad report path now, rather than after a long build."""
-    files = [path.resolve() for path in paths if path and (path.is_file() or not path.exists())]
+    """Rejects a bad report path before a long build, and deletes the JSON and XML files of the last run."""
+    paths = [path for path in (report, junit, summary) if path]
+    files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
     if len(set(files)) < len(files):
         raise BadInputError("Two reports would be written to one file.", "Give each its own file.")
-    for path in filter(None, paths):
+    for path in paths:
         nearest_existing = next(filter(Path.exists, (path.absolute(), *path.absolute().parents)))
         if path.resolve() in [source.resolve() for source in inputs]:
             raise BadInputError(f"{path} is an input, and a report would overwrite it.", "Name another file.")
@@ -102,6 +95,9 @@ def _require_writable(*paths: Path | None, inputs: Sequence[Path]) -> None:
                 f"Cannot write a report to {path}: it is a folder, is below a file, or is not writable.",
                 "Name a file in a folder that you can write to.",
             )
+    for path in filter(None, [report, junit]):
+        if path.suffix in (".json", ".xml") and path.is_file():
+            path.resolve().unlink()
 
 
 def report_results(

@@ -8,7 +8,7 @@ from builder.bases import base_images
 from builder.bases.provider import BaseProvider
 from builder.catalog.bases import Base
 from builder.commands import lock as locking
-from builder.engine import buildx, client, programs
+from builder.engine import buildx, client
 from builder.engine.builders import Builders
 from builder.image import large_files
 from builder.network import secrets
@@ -104,7 +104,7 @@ def _prepare_base(
 
 def _offer_buildx(network: Network, say: Callable[[str], None]) -> None:
     try:
-        path = shlex.quote(str(programs.fetch(buildx.PINNED, network, say)))
+        path = shlex.quote(str(buildx.download(network, say)))
     except HostError as error:
         say(str(error))
     else:

@@ -1,14 +1,13 @@
 """Collects facts about the engine and its images."""
 
 import re
-import shutil
 
 from builder.catalog import drivers, facts
 from builder.checks import nvidia_smi
 from builder.diagnose.api import findings
 from builder.doctor import install
 from builder.doctor.model import EngineFacts, HostCheck, HostRequirements
-from builder.engine import client, container
+from builder.engine import client, container, disk
 from builder.engine.client import ApiError, Engine
 from builder.model import labels
 from builder.util.cancellation import Cancellation
@@ -24,26 +23,18 @@ def read() -> tuple[Engine | None, EngineFacts | HostCheck]:
             info = engine.api.info()
     except HostError as error:
         return None, HostCheck("engine", "failed", error.message, error.hint.splitlines()[0])
-    desktop = "Docker Desktop" in info.get("OperatingSystem", "")
     remote = not re.match(r"http\+docker://local|https?://(localhost|127\.)", engine.api.base_url)
     return engine, EngineFacts(
         version=info.get("ServerVersion", "of an unknown version"),
         architecture=info.get("Architecture", "x86_64"),
         remote=remote,
-        desktop=desktop,
+        desktop="Docker Desktop" in info.get("OperatingSystem", ""),
         rootless=any("rootless" in option for option in info.get("SecurityOptions") or ()),
         runtimes=tuple(info.get("Runtimes") or ()),
         cdi=engine.is_podman or bool(info.get("CDISpecDirs")),
         podman=engine.is_podman,
-        free_bytes=None if remote or desktop else _free_bytes(info.get("DockerRootDir")),
+        free_bytes=None if remote else disk.free_bytes(info),
     )
-
-
-def _free_bytes(folder: str | None) -> int | None:
-    try:
-        return shutil.disk_usage(folder or "").free
-    except OSError:  # the folder is absent if this program runs in a container with the engine's socket
-        return None
 
 
 def image_requirements(engine: Engine | None, reference: str) -> HostRequirements:

@@ -143,11 +143,11 @@ class Network:
     def download(
         self,
         url: str,
-        file: IO[bytes] | None,
+        file: IO[bytes] | None = None,
         decoded: bool = False,
         say: Callable[[str], None] = lambda _: None,
     ) -> str:
-        """Download into `file` and return the SHA-256. A retry starts over, so responses are never mixed."""
+        """Download, into `file` if given, and return the SHA-256. A retry starts from the first byte."""
 
         def fetch() -> str:
             digest = hashlib.sha256()
@@ -184,10 +184,6 @@ class Network:
     def with_project_urls(self, urls: Iterable[str]) -> "Network":
         """Return settings that know these URLs' logins, and so send them and mask them."""
         return replace(self, project_urls=tuple(dict.fromkeys(map(with_credentials, urls))))
-
-    def sha256(self, url: str) -> str:
-        """Download a file only to hash it, for the few files whose index gives no hash."""
-        return self.download(url, None)
 
     def _with_retries(self, url: str, attempt: Callable[[], T]) -> T:
         try:

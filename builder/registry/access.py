@@ -6,14 +6,13 @@ from functools import partial
 
 from builder.engine import disk, store, transfer
 from builder.engine.client import Engine
+from builder.engine.transfer import Show
 from builder.network.settings import Network
 from builder.registry import missing_blobs
 from builder.registry import repository as repositories
 from builder.registry.client import Manifest, Registry
 from builder.registry.connection import Connection
 from builder.util.errors import HostError
-
-Show = Callable[[str], None]
 
 _DENIED = re.compile(r"denied|unauthorized|authentication required|no basic auth|forbidden|\b40[13] ", re.I)
 

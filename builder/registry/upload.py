@@ -20,6 +20,7 @@ from urllib.parse import urljoin
 from builder.engine import content_store, store
 from builder.engine.builders import Builders
 from builder.engine.client import Engine
+from builder.engine.transfer import Show
 from builder.model import tag_names
 from builder.registry import access, layers
 from builder.registry.client import OCI_MANIFEST, Manifest, Registry
@@ -57,7 +58,7 @@ class Uploader:
     def engine(self) -> Engine:
         return self.builders.engine
 
-    def push(self, image: dict[str, Any], name: str, similar: Sequence[str], show: access.Show) -> Manifest:
+    def push(self, image: dict[str, Any], name: str, similar: Sequence[str], show: Show) -> Manifest:
         """Pushes the image to its immutable tag unless that exists, and returns the tag's manifest.
 
         `similar` are tags whose images may have some of the same layers.
@@ -92,7 +93,7 @@ class Uploader:
                     if blob["mediaType"].endswith(self.compression) and not blob.get("urls"):
                         self._blobs.setdefault(diff_id, self._descriptor(blob["digest"], blob["size"]))
 
-    def _upload(self, image: dict[str, Any], show: access.Show) -> Manifest:
+    def _upload(self, image: dict[str, Any], show: Show) -> Manifest:
         """Uploads the layers that the repository lacks and the config, and returns a manifest for them."""
         diff_ids = image["RootFS"]["Layers"]
         for diff_id in self._blobs.keys() & diff_ids:
@@ -122,7 +123,7 @@ class Uploader:
         }
         return Manifest(json.dumps(manifest).encode(), manifest_type)
 
-    def _read(self, image: dict[str, Any], folder: Path, show: access.Show) -> store.Saved:
+    def _read(self, image: dict[str, Any], folder: Path, show: Show) -> store.Saved:
         """Copies the config, and the layers that the repository lacks, from the engine into `folder`."""
         skip = {*self._blobs, *(blob["digest"] for blob in self._blobs.values())}
         advance = self._progress("reading the layers", store.size(self.engine, image), show)
@@ -133,7 +134,7 @@ class Uploader:
         save = partial(store.saved, self.engine, image["Id"], folder, skip, advance)
         return self.builders.network.cancellation.wait_for(save)
 
-    def _upload_layers(self, files: dict[str, Path], show: access.Show) -> None:
+    def _upload_layers(self, files: dict[str, Path], show: Show) -> None:
         """Compresses one layer after another, while the earlier ones are uploaded."""
         compressing = self._progress("compressing", sum(file.stat().st_size for file in files.values()), show)
         sending = ByteProgress("pushing", 0, lambda _: None)
@@ -179,7 +180,7 @@ class Uploader:
     def _descriptor(self, digest: str, size: int) -> Descriptor:
         return {"mediaType": _MEDIA_TYPES[self.compression][2], "size": size, "digest": digest}
 
-    def _progress(self, action: str, total: int, show: access.Show) -> Callable[[int], None]:
+    def _progress(self, action: str, total: int, show: Show) -> Callable[[int], None]:
         """Returns a function that reports progress, and that stops the work if the run was interrupted."""
         progress = ByteProgress(action, total, show)
 

@@ -140,7 +140,7 @@ class CondaForge:
 
     def _package(self, record: rattler.RepoDataRecord) -> Package:
         file = f"{record.subdir}/{record.file_name}"
-        digest = record.sha256.hex() if record.sha256 else self.network.sha256(record.url)
+        digest = record.sha256.hex() if record.sha256 else self.network.download(record.url)
         return Package(record.name.normalized, str(record.version), (digest,), file)
 
 

@@ -181,7 +181,7 @@ def _release(network: Network, row: dict[str, Any], folder: Path) -> Release:
             return str(digest)
         if url.startswith("file:"):
             return file_sha256(Path(unquote(urlsplit(url).path)))
-        return network.sha256(network.with_index_login(url))
+        return network.download(network.with_index_login(url))
 
     hashes = tuple(map(sha256, files, urls))
     package = Package(row["name"], row["version"], tuple(sorted(set(hashes))), sdist=not row.get("wheels"))

@@ -28,36 +28,28 @@ _WATCHDOG_SCRIPT = f"""exec 3<&0 </dev/null
 exec "$@" 3<&-"""
 
 
-def run(
-    command: Sequence[str],
-    variables: Mapping[str, str],
-    cancellation: Cancellation,
-    on_line: Callable[[str], None],
-) -> int:
-    """Runs `command` with extra environment `variables`, streams its output, and returns its exit status."""
-    return _run(command, {**os.environ, **variables}, cancellation, on_line, None)
-
-
 def output(
     command: Sequence[str], environment: Mapping[str, str], cancellation: Cancellation, folder: Path
 ) -> tuple[int, str]:
     """Runs `command` with exactly this `environment`. Returns its exit status and its output."""
     lines: list[str] = []
-    return _run(command, environment, cancellation, lines.append, folder), "\n".join(lines)
+    return run(command, environment, cancellation, lines.append, folder, inherit=False), "\n".join(lines)
 
 
-def _run(
+def run(
     command: Sequence[str],
-    environment: Mapping[str, str],
+    variables: Mapping[str, str],
     cancellation: Cancellation,
     on_line: Callable[[str], None],
-    folder: Path | None,
+    folder: Path | None = None,
+    inherit: bool = True,
 ) -> int:
+    """Streams the output of `command`, and returns its exit status. It may `inherit` our environment."""
     _LOGGER.debug("$ %s", redact(shlex.join(command)))
     with subprocess.Popen(
         ["/bin/sh", "-c", _WATCHDOG_SCRIPT, "build-images", *command],
         cwd=folder,
-        env=environment,
+        env={**os.environ, **variables} if inherit else variables,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

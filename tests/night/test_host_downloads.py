@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from builder.engine import programs
+from builder.engine import buildx
 from builder.network import retries
 from builder.network.settings import Network
 from builder.sources import store
@@ -85,7 +85,7 @@ def test_a_busy_server_is_not_taken_to_lack_a_file(server):
 def test_a_program_with_the_wrong_hash_is_neither_kept_nor_asked_for_again(server):
     network = server.troubled("wrong", times=1)
     with pytest.raises(HostError, match="wrong hash"):
-        programs.fetch(programs.Program("tool", "tool-1-0.conda", DIGEST), network, print)
+        buildx.download(network, print)
     assert server.trouble.tries == 1
     assert [path for path in cache_folder("programs").rglob("*") if path.is_file()] == []
 

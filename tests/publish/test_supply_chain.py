@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from builder.engine.inventory import Inventory
-from builder.engine.programs import Program
 from builder.publish import retag
 from builder.registry import artifact as artifacts
 from builder.registry import listing, sbom
@@ -21,12 +20,7 @@ from tests.support import programs, records, workflows
 
 pytestmark = [pytest.mark.slow, pytest.mark.indexes]
 
-PACKAGES = {
-    "oras": ("1.2.3-ha770c72_0", "29a6081af527826232fa3c2cb7379279060c1ffd4088caba855cbc4961325ce1"),
-    "cosign": ("3.0.4-ha1ccbab_0", "047e710de2ebe65c847d811f9f9d8cc39fec1ecca160ef2d38522bd5e825793b"),
-    "grype": ("0.110.0-h643be8f_0", "6901a174c51b9d07c17612e4c6ceea8e58dc56edbe429b895bc8be25d89f3af8"),
-    "trivy": ("0.70.0-hfc2019e_0", "acf961f1989a99cb4e07d57210b49812160836ba43fb3f89be629f6723ffdb1e"),
-}
+VERSIONS = {"oras": "1.2.3", "cosign": "3.0.4", "grype": "0.110.0", "trivy": "0.70.0"}
 STATUS = b"""\
 Package: libssl3
 Status: install ok installed
@@ -45,8 +39,7 @@ Version: 5.2.15-2
 
 
 def program(name):
-    build, sha256 = PACKAGES[name]
-    return programs.conda(Program(name, f"{name}-{build}.conda", sha256))
+    return programs.conda(f"{name}={VERSIONS[name]}")
 
 
 @pytest.fixture

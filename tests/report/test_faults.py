@@ -1,6 +1,6 @@
 import json
 
-from builder.diagnose import api, failed_steps
+from builder.diagnose import api
 from builder.engine import buildlog
 from builder.model.checks import CheckResult, Verdict
 from builder.report import json_report, summary
@@ -17,7 +17,7 @@ def check(name, status, on_gpu=False, detail="it ended"):
 
 
 def causes(results, printed):
-    return [fault.cause for fault in failed_steps.diagnose_checks(results, printed)]
+    return [fault.cause for fault in api.diagnose_checks(results, printed)]
 
 
 def test_only_what_failed_is_diagnosed():

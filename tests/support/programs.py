@@ -4,24 +4,18 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from builder.engine.programs import Program, fetch
 from builder.network.settings import discover
+from builder.solve.conda import CondaForge
 from builder.util.files import cache_folder
 
-ACTIONLINT = Program(
-    "actionlint",
-    "actionlint-1.7.12-h8bc977c_0.conda",
-    "1fff5ee0d83045ef90104ca83f52b4c44feb4ab2036fc7903fe9733f50721209",
-)
-SHELLCHECK = Program(
-    "shellcheck",
-    "shellcheck-0.11.0-ha770c72_1.conda",
-    "09335c4ce927c3c47ffbe4f13c18b21cc0bf7b661dba8f7caba699f9e9f26bf3",
-)
+ACTIONLINT, SHELLCHECK = "actionlint=1.7.12", "shellcheck=0.11.0"
 
 
-def conda(program):
-    return shutil.which(program.name) or str(fetch(program, discover(), print))
+def conda(spec):
+    name = spec.partition("=")[0]
+    return shutil.which(name) or str(
+        CondaForge(discover()).install([spec], cache_folder(spec)) / "bin" / name
+    )
 
 
 def debian(package, name):
