@@ -26,6 +26,7 @@ LAYER_TYPES = {
     "gzip": "application/vnd.oci.image.layer.v1.tar+gzip",
     "zstd": "application/vnd.oci.image.layer.v1.tar+zstd",
 }
+COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}  # by a layer's first two bytes
 _PIECE = 1 << 20
 _MAX_CONFIG_BYTES = 8 << 20
 
@@ -164,7 +165,7 @@ def saved(
 def compression(layer: Path) -> str | None:
     """Returns how a saved layer is compressed, as a key of `LAYER_TYPES`."""
     with layer.open("rb") as file:
-        return {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}.get(file.read(2))
+        return COMPRESSIONS.get(file.read(2))
 
 
 def _members(

@@ -132,6 +132,12 @@ class Registry:
             raise self._damaged("file")
         return reply.content if reply.ok else None
 
+    def blob_start(self, digest: str, size: int) -> bytes:
+        """Returns the first `size` bytes, and reads no more even if the registry ignores the range."""
+        headers = {"Range": f"bytes=0-{size - 1}"}
+        with self.connection.request("GET", f"blobs/{digest}", headers, stream=True) as reply:
+            return next(reply.iter_content(size), b"")
+
     def put_blob(self, data: bytes, media_type: str) -> dict[str, Any]:
         """Uploads the blob unless the registry has it, and returns its descriptor."""
         digest = digest_of(data)

@@ -116,6 +116,7 @@ class Connection:
         path: str,
         headers: Mapping[str, str] | None = None,
         data: bytes | Body | None = None,
+        stream: bool = False,
     ) -> requests.Response:
         """Sends a request, and logs in if challenged. Raises on any error status except 404.
 
@@ -130,7 +131,9 @@ class Connection:
         for curable in ((401, 403), (401,), ()):
             sent = self._authorization
             auth_header = {"Authorization": sent} if same_host and sent else {}
-            reply = self._send(method, url, headers={**(headers or {}), **auth_header}, data=data)
+            reply = self._send(
+                method, url, headers={**(headers or {}), **auth_header}, data=data, stream=stream
+            )
             if not (reply.status_code in curable and same_host and self._authenticate(reply, sent, deleting)):
                 break
         if reply.ok or reply.status_code == 404:

@@ -1,8 +1,8 @@
 """Pushes images to a repository.
 
 An engine that keeps only unpacked layers compresses them with gzip as it pushes, and knows which of them the
-registry has. This module does that work itself in the two other cases: for zstd, and for the containerd
-store, which would push the layers as they were stored, without compression.
+registry has. This module does that work itself for zstd, for the containerd store, which would push the
+layers without compression, and to repair a push in which the engine took a zstd layer for gzip.
 """
 
 import contextlib
@@ -24,7 +24,8 @@ from builder.engine.transfer import Show
 from builder.model import tag_names
 from builder.registry import access, layers
 from builder.registry.client import OCI_MANIFEST, Manifest, Registry
-from builder.util import scratch
+from builder.registry.connection import parallel_map
+from builder.util import scratch, versions
 from builder.util.byte_progress import ByteProgress
 from builder.util.errors import HostError, UserError
 from builder.util.files import cache_folder
@@ -40,6 +41,7 @@ _MEDIA_TYPES = {
     ),
     "zstd": (OCI_MANIFEST, "application/vnd.oci.image.config.v1+json", store.LAYER_TYPES["zstd"]),
 }
+_FIRST_API_WITH_ZSTD = (1, 42)  # Docker 23
 _PARALLEL_UPLOADS = 4
 _PIECE = 1 << 20
 
@@ -65,21 +67,43 @@ class Uploader:
         """
         image_id = store.image_id(self.engine, image)
         tag = tag_names.immutable(name, image_id)
-        if (manifest := self.registry.manifest(tag)) is None:
-            show(f"pushing: {tag}")
-            if self.compression == "gzip" and not self.engine.uses_containerd():
+        manifest = self.registry.manifest(tag)
+        if self.compression == "gzip" and not self.engine.uses_containerd():
+            if manifest is None:
+                show(f"pushing: {tag}")
                 access.upload(self.registry, self.engine, image["Id"], tag, show)
-            else:
-                with self._lock:  # one image keeps every core busy, and the next may then need fewer layers
-                    self._read_tags(similar)
-                    self.registry.put_manifest(tag, self._upload(image, show))
-            manifest = self.registry.manifest(tag)
+                manifest = self.registry.manifest(tag)
+            if manifest and manifest.describes(image_id) and self._has_mislabelled_layer(manifest):
+                manifest = self._push_ourselves(image, tag, similar, show)
+        elif manifest is None:
+            manifest = self._push_ourselves(image, tag, similar, show)
         if manifest is None or not manifest.describes(image_id):
             raise UserError(
                 f"{self.registry.name}:{tag} is not the image that was checked, so no tag was moved to it.",
                 "Delete that tag from the registry, and run this again.",
             )
         return manifest
+
+    def _has_mislabelled_layer(self, manifest: Manifest) -> bool:
+        """Docker reuses a zstd blob that it once pulled, but calls it gzip. Older engines fail on it."""
+        if versions.key(self.engine.api.api_version) < _FIRST_API_WITH_ZSTD:
+            return False
+        digests = [
+            blob["digest"] for blob in manifest.content["layers"] if blob["mediaType"].endswith("gzip")
+        ]
+        starts = parallel_map(partial(self.registry.blob_start, size=2), digests)
+        return "zstd" in map(store.COMPRESSIONS.get, starts)
+
+    def _push_ourselves(
+        self, image: dict[str, Any], tag: str, similar: Sequence[str], show: Show
+    ) -> Manifest | None:
+        if self._lock.locked():
+            show("waiting for the push of another image")
+        with self._lock:  # one image keeps every core busy, and the next may then need fewer layers
+            show(f"pushing: {tag}")
+            self._read_tags(similar)
+            self.registry.put_manifest(tag, self._upload(image, show))
+        return self.registry.manifest(tag)
 
     def _read_tags(self, tags: Sequence[str]) -> None:
         """Notes the layers of these images. Reusing their blobs also spares every node a new download."""
