@@ -81,6 +81,8 @@ for library in "$cuda"/lib64/lib*.so.*; do
     fi
 done
 [ -e "$cuda/extras/CUPTI/lib64" ] || ln -s ../../lib64 "$cuda/extras/CUPTI/lib64"
+# Numba opens libnvvm by its versioned name, which the wheel lacks.
+[ ! -d "$cuda/nvvm/lib64" ] || ldconfig -n "$cuda/nvvm/lib64"
 
 echo "$cuda/lib64" >/etc/ld.so.conf.d/000-cuda.conf
 ldconfig

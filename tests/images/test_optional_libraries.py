@@ -10,7 +10,7 @@ from tests.support.containers import shell
 ENTRY = "tensorflow: 2.21, python: 3.12"
 PRESENT = """pip check >/dev/null || echo broken
 cd /usr/local/cuda && for name in curand cusolverMg nccl; do python -c "import ctypes; ctypes.CDLL('lib$name.so')" 2>/dev/null && echo $name; done
-test -f nvvm/lib64/libnvvm.so && echo nvvm
+test -f nvvm/lib64/libnvvm.so.4 && echo nvvm
 python -c 'import clang.cindex; clang.cindex.Index.create()' 2>/dev/null && echo clang; test -f include/curand_kernel.h"""
 LINK_TIME_OPTIMISATION = """python - <<'END'
 from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, create_string_buffer
@@ -60,6 +60,14 @@ def test_an_image_has_what_its_packages_need_and_passes_its_checks(engine, tmp_p
     assert ("NCCL is left out" in cli.checks(image)["libraries"]["detail"]) == ("nccl" not in present)
     status, output = shell(image["reference"], PRESENT)
     assert (status, output.split()) == (0, present.split())
+
+
+@pytest.mark.slow
+def test_numba_compiles_a_kernel(engine, tmp_path):
+    cli.write_matrix(tmp_path, f"images: [{{{ENTRY}, pip: [numba]}}]")
+    (image,) = cli.build(tmp_path).images
+    code = "from numba import cuda; print('.target' in cuda.compile_ptx(lambda x: 2 * x, 'f4(f4)', device=True, cc=(8, 0))[0])"
+    assert shell(image["reference"], f'python -c "{code}"') == (0, "True\n")
 
 
 @pytest.mark.parametrize(("requires", "installed"), [("libclang>=14", True), ("libclangtools", False)])
