@@ -19,7 +19,7 @@ _EXAMPLE_COMMAND = 'python -c "import tensorflow as tf; print(tf.test.gpu_device
 
 def show(results: Sequence[ImageResult]) -> None:
     # Nothing is wrapped or cut, so that names can be copied.
-    console, width = Console(soft_wrap=True), max(len(result.name) for result in results)
+    console, width = Console(soft_wrap=True), max(len("Image"), *(len(result.name) for result in results))
     header = f"{'Image':<{width}}  {'Status':<8}  {'Size':>8}  {'Build':>9}  {'Checks':>7}"
     console.print(Text.assemble((header, "bold")))
     for result in results:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 _SECONDS_BETWEEN = 0.5
+_SMALLEST_SAMPLE = 1_000_000  # bytes
 
 
 class ByteProgress:
@@ -21,7 +22,10 @@ class ByteProgress:
     def advance(self, count: int) -> None:
         with self._lock:
             self._done += count
-            if (now := time.monotonic()) - self._shown >= self._seconds_between and self._done > 0:
+            now = time.monotonic()
+            if self._done <= min(self.total / 1000, _SMALLEST_SAMPLE):  # too little to tell the rate from
+                self._start = self._shown = now
+            elif now - self._shown >= self._seconds_between:
                 self._shown = now
                 self.show(f"{self.action} ({describe(self._done, self.total, now - self._start)})")
 

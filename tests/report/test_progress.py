@@ -1,5 +1,6 @@
 import re
 import threading
+from types import SimpleNamespace
 
 from builder.engine import transfer
 from builder.image.build_progress import BuildProgress
@@ -15,6 +16,15 @@ def test_bytes_rate_and_time_left():
     assert byte_progress.describe(1_200_000_000, 2_600_000_000, 12) == "1.20 of 2.60 GB, 100 MB/s, 14 s left"
     assert byte_progress.describe(5_000_000, 905_000_000, 10) == "5 of 905 MB, 0.5 MB/s, 30 min left"
     assert byte_progress.describe(20_000_000, 19_000_000, 1) == "20 of 20 MB, 20 MB/s, 0 s left"
+
+
+def test_the_wait_for_the_first_bytes_is_not_part_of_the_rate(monkeypatch):
+    clock, shown = iter([0, 30, 31]), []
+    monkeypatch.setattr(byte_progress, "time", SimpleNamespace(monotonic=clock.__next__))
+    meter = byte_progress.ByteProgress("reading", 4_000_000_000, shown.append)
+    meter.advance(400)
+    meter.advance(200_000_000)
+    assert shown == ["reading (0.20 of 4.00 GB, 200 MB/s, 19 s left)"]
 
 
 def test_a_log_gets_each_step_once_and_not_each_byte(capsys):
