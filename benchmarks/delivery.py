@@ -1,6 +1,5 @@
 """Measures the way of one image from a cold build, or from an edit, to a node that runs it."""
 
-import re
 import shutil
 import statistics
 from collections.abc import Sequence
@@ -43,7 +42,7 @@ def rows(folder: Path, base: Path, baseline: Baseline, stores: Sequence[str]) ->
                 ours, zstd, edit = _ours(project, address)
                 growth = scale.rows(project) if store == "classic" else []
             ours = replace(ours, pull_and_import=_pull_and_import(f"{address}/ours", store, work))
-            moved = _second_night(work, address, base, store)
+            moved, layers = _second_night(work, address, store)
             with rig.empty(base, store) as host:
                 plain = _baseline(baseline, host, address)
             plain = replace(plain, pull_and_import=_pull_and_import(f"{address}/baseline", store, work))
@@ -57,7 +56,8 @@ def rows(folder: Path, base: Path, baseline: Baseline, stores: Sequence[str]) ->
             Row("unpacked size", ours.size, plain.size, "GB", 0.65),
             Row("rebuild after an edit, against the import", *edit, "s", 3),
             Row("rebuild after adding a package", ours.add_package, plain.add_package, "s", 0.1),
-            Row("layers moved on a second night, against all", *moved, "layers", 0, True),
+            Row("layers moved on a second night, against all", moved, layers, "layers", 0),
+            Row("those besides the base's one", moved - 1, layers - 1, "layers", 0, True),
         ]
         result += [*(replace(row, work=f"{store}: {row.work}") for row in measured), *growth]
         progress("\n".join(row.line() for row in result))
@@ -107,15 +107,15 @@ def _pull_and_import(repository: str, store: str, folder: Path) -> float:
         return node.seconds(["docker", "pull", repository], folder) + time_import(node.engine, repository)
 
 
-def _second_night(work: Path, address: str, base: Path, store: str) -> tuple[int, int]:
+def _second_night(work: Path, address: str, store: str) -> tuple[int, int]:
     """Returns how many layers a nightly run on an empty runner moved, and how many the image has."""
-    layers, log = _layers(f"{address}/ours"), work / "registry.log"
+    log = work / "registry.log"
     start = log.stat().st_size
-    with rig.empty(base, store) as runner:
-        project = Project(work / "runner", runner)
+    with rig.empty(store=store) as runner:
+        project, api = Project(work / "runner", runner), runner.engine.api
         shutil.copy(work / "ours/published.lock", project.folder / "matrix.lock")
         seconds = project.run(ONE, "--repository", f"{address}/ours", "--locked", "--refresh", *_PUSH)
-    requests = log.read_bytes()[start:].decode(errors="replace")
-    pulled = layers.keys() & set(re.findall(r'"GET \S+/blobs/(sha256:\w+)', requests))
+        images = (api.inspect_image(image["Id"]) for image in api.images())
+        pulled = {layer for image in images for layer in image["RootFS"]["Layers"]}
     progress(f"The second night: {seconds:.0f} s")
-    return len(pulled) + requests.count('"PATCH '), len(layers)
+    return len(pulled) + log.read_bytes()[start:].count(b'"PATCH '), len(_layers(f"{address}/ours"))
