@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,15 @@ def _gzip(pieces: Iterable[bytes]) -> Iterator[bytes]:
         yield from (future.result() for future in pending)
 
 
-def _zstd(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    compressor = zstandard.ZstdCompressor(compression_params=_ZSTD).compressobj()
-    yield from map(compressor.compress, pieces)
-    yield compressor.flush()
+def _zstd(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Starts a new frame whenever the window is full.
+
+    In a longer frame, Docker's classic store moves the whole window in memory after every further MB, which
+    takes it longer than all the rest of the decompression.
+    """
+    compressor = zstandard.ZstdCompressor(compression_params=_ZSTD)
+    for first in pieces:
+        frame = compressor.compressobj()
+        yield frame.compress(first)
+        yield from map(frame.compress, islice(pieces, (1 << _ZSTD.window_log) // _PIECE - 1))
+        yield frame.flush()

@@ -35,3 +35,16 @@ def test_machines_with_other_numbers_of_cores_make_the_same_gzip_blob(tmp_path, 
         monkeypatch.setattr(layers, "_THREADS", threads)
         names.add(compress(tmp_path, DATA, "gzip").name)
     assert len(names) == 1
+
+
+@pytest.mark.parametrize("megabytes, frames", [(128, [128]), (130, [128, 2])])
+def test_no_zstd_frame_is_longer_than_its_window(tmp_path, megabytes, frames):
+    data = DATA[: 1 << 20] * megabytes
+    rest, found = (blob := compress(tmp_path, data, "zstd")).read_bytes(), []
+    assert zstandard.get_frame_parameters(rest).window_size == 128 << 20
+    while rest:
+        frame = zstandard.ZstdDecompressor().decompressobj()
+        found.append(len(frame.decompress(rest)) / (1 << 20))
+        rest = frame.unused_data
+    assert found == frames
+    assert gzip.decompress(layers.compress(blob, "gzip", lambda _: None).read_bytes()) == data
