@@ -31,7 +31,16 @@ class BaseProvider:
 
     def get(self, base: Base, digest: str | None, exact: bool = False) -> BaseImage:
         """Returns the base. With `exact`, a digest that cannot be pulled is an error, with no fallback."""
-        return self._once(base, lambda: self._obtain(base, digest, exact))
+        image, why = self._once(base, lambda: self._obtain(base, digest, exact))
+        if why:
+            self._once(image, lambda: self._bootstrap(why))
+        return image
+
+    def identify(self, base: Base, digest: str | None, exact: bool) -> BaseImage:
+        """Returns what `get` would, but pulls the base only if that is the one way to tell."""
+        if digest and (exact or base.named):
+            return base_images.as_locked(base, digest)
+        return self._once(base, lambda: self._obtain(base, digest, exact))[0]
 
     def default(self, lock: Lock) -> BaseImage:
         """The default base, at the lock's digest if the lock has one."""
@@ -40,20 +49,20 @@ class BaseProvider:
             return self.get(base, lock.bases[base.reference])
         return self.get(base, base_images.pin(base, builders.engine, builders.network))
 
-    def _obtain(self, base: Base, digest: str | None, exact: bool) -> BaseImage:
-        """Makes the base available on the engine: finds it, pulls it, or bootstraps the default base."""
+    def _obtain(self, base: Base, digest: str | None, exact: bool) -> tuple[BaseImage, str | None]:
+        """Finds or pulls the base. Failing that, returns the bootstrapped base and why that is needed."""
         engine, say = self.builders.engine, self.builders.say
         if not digest and (local := engine.image(base.reference)):
-            return BaseImage(base.reference, "local", store.image_id(engine, local))
+            return BaseImage(base.reference, "local", store.image_id(engine, local)), None
         repository, _, _ = split(base.reference)
         wanted = f"{repository}@{digest}" if digest else base.reference.partition("@")[0]
         problem = pull.if_missing(engine, wanted, self.builders.network.cancellation, say, self.step)
         if problem is None:
             if digest:
-                return base_images.as_locked(base, digest)
+                return base_images.as_locked(base, digest), None
             say(f"The lock has no digest for {base.reference}. `build-images lock` adds one")
             pulled = engine.api.inspect_image(base.reference)
-            return BaseImage(base.reference, "local", store.image_id(engine, pulled))
+            return BaseImage(base.reference, "local", store.image_id(engine, pulled)), None
         problem = self.builders.network.redact(problem)
         known = advice.for_pull(repository, problem, engine.program)
         if base.named:
@@ -69,19 +78,19 @@ class BaseProvider:
                 f"Get it with `{engine.program} pull`. "
                 "With --locked or --push, no other base takes its place.",
             )
-        return self._bootstrapped(f"{base.reference} cannot be pulled ({problem})")
+        # Identify the base by name, not ID: apt packages are not locked, so all machines' copies are equal.
+        image = BaseImage(bootstrap.reference(), "bootstrapped", bootstrap.reference())
+        return image, f"{base.reference} cannot be pulled ({problem})"
 
-    def _bootstrapped(self, why: str) -> BaseImage:
+    def _bootstrap(self, why: str) -> None:
         engine, network, say = self.builders.engine, self.builders.network, self.builders.say
         reference = bootstrap.reference()
         with file_lock(cache_folder() / "bootstrap.lock", lambda: None, network.cancellation):
             if engine.image(reference):
                 say(f"{why}: using {reference}, bootstrapped earlier from the apt mirror")
-            elif self.registry and (source := shared_base.fetch(self.registry, engine)):
+            elif self.registry and (source := shared_base.fetch(self.registry, engine, self.step)):
                 say(f"{why}: using {source}, bootstrapped earlier from the apt mirror")
             else:
                 say(f"{why}: bootstrapping Debian {default_suite()} from the apt mirror instead")
                 with scratch.folder() as folder:
                     bootstrap.Bootstrapper(engine, network, self.builders.local).make(folder)
-        # Identify the base by name, not ID: apt packages are not locked, so all machines' copies are equal.
-        return BaseImage(reference, "bootstrapped", reference)

@@ -15,6 +15,7 @@ from builder.checks.session import CheckSession
 from builder.diagnose.api import diagnose_checks
 from builder.engine import transfer
 from builder.engine.client import Engine
+from builder.image.job import ImageJob
 from builder.lock.model import TOOLS, Lock
 from builder.model.checks import image_status, warnings_of
 from builder.model.request import Checks
@@ -22,6 +23,8 @@ from builder.run.context import RunContext
 from builder.run.events import ImageResult
 from builder.run.logs import Log
 from builder.run.options import Options
+
+_EMPTY_TAR = bytes(1024)
 
 
 def sample_builder(bases: BaseProvider, lock: Lock) -> SampleBuilder:
@@ -82,18 +85,29 @@ class Checker:
         with self._runner(image.id, partial(self.run.step, name)) as runner:
             return check(self.run, runner, name, image, settings, log, self.sample_builder, self.options)
 
-    def why_no_gpu(self, base: str) -> str | None:
+    def why_no_gpu(self, job: ImageJob) -> str | None:
         """Return the reason why no image can get a GPU in this run, or None.
 
-        The probe runs in the base image, because that image exists before anything is built.
+        The probe runs in the job's base, because that image exists before anything is built. An empty image
+        is enough to learn that an engine cannot give GPUs at all, which saves pulling the base.
         """
 
         def probe() -> str | None:
-            with self._runner(base, lambda _: None) as runner:
-                access = runner.request_gpu(runner.run, self.options.gpu_device)
-            return access.reason if isinstance(access, nvidia_smi.NoGpuAccess) and access.for_all else None
+            if not self.engine.image(job.base.reference):
+                with transfer.temporary_name(self.engine) as empty:
+                    self.engine.api.import_image_from_data(_EMPTY_TAR, empty)
+                    reason = self._why_no_gpu_in(empty)
+                if reason and nvidia_smi.is_unsupported(reason):
+                    return reason
+                job.get_base()
+            return self._why_no_gpu_in(job.base.reference)
 
         return self.run.once("no GPU", probe)
+
+    def _why_no_gpu_in(self, image: str) -> str | None:
+        with self._runner(image, lambda _: None) as runner:
+            access = runner.request_gpu(runner.run, self.options.gpu_device)
+        return access.reason if isinstance(access, nvidia_smi.NoGpuAccess) and access.for_all else None
 
     @contextlib.contextmanager
     def _runner(self, image: str, show: transfer.Show) -> Iterator[EngineRunner]:

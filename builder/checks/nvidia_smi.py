@@ -94,7 +94,12 @@ def request_gpu(
             return GpuAccess(way, settings, chosen, device or "all", len(visible) > 1)
         else:
             failures.append(NoGpuAccess(f"this host has no GPU {device}"))
-    return min(failures, key=lambda failure: (failure.for_all, bool(_UNSUPPORTED_WAY.search(failure.reason))))
+    return min(failures, key=lambda failure: (failure.for_all, is_unsupported(failure.reason)))
+
+
+def is_unsupported(reason: str) -> bool:
+    """Whether the engine knew no such request. `request_gpu` gives this reason only if it has no other."""
+    return bool(_UNSUPPORTED_WAY.search(reason))
 
 
 def _matching_devices(visible: tuple[Device, ...], device: str | None) -> tuple[Device, ...]:

@@ -73,7 +73,7 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
 
         # 5. Report predictable problems before building: no GPU, too little disk, an unpublishable image.
         checker = Checker(run, engine, sample_builder(bases, lock), options, gpu_engine)
-        if options.gpu == "require" and jobs and (why := checker.why_no_gpu(jobs[0].base.reference)):
+        if options.gpu == "require" and jobs and (why := checker.why_no_gpu(jobs[0])):
             hint = "`build-images doctor` says how to fix the host. `--gpu auto` continues without a GPU."
             raise HostError(f"--gpu require, but {why}.", hint)
         space.require(engine, jobs, options.rebuild)
@@ -148,10 +148,14 @@ def _render_jobs(
     groups = [tuple(image.name for image in group) for group in shards.groups(plan.images)]
     siblings_of = {name: group for group in groups for name in group}
     for image in images:
+        wanted = image.stack.base, lock.bases[image.stack.base.reference], options.locked or options.push
+        large = {**trees[image.name], **projects[image.name]}
         try:
-            base = bases.get(
-                image.stack.base, lock.bases[image.stack.base.reference], options.locked or options.push
-            )
+            base, get_base = bases.identify(*wanted), partial(bases.get, *wanted)
+            context = render(image, entries[image.lock_key], lock, base, channel, large, options.reports)
+            existing = None if options.rebuild else store.find(image.name, context.inputs, local_images)
+            if options.refresh or not existing:
+                get_base()
         except NoBaseError as error:
             checks = suite.not_run(image.request.checks, "there is no image")
             blocked.append(
@@ -159,14 +163,11 @@ def _render_jobs(
             )
             run.progress.finished(blocked[-1])
             continue
-        large = {**trees[image.name], **projects[image.name]}
-        context = render(image, entries[image.lock_key], lock, base, channel, large, options.reports)
         for warning in context.warnings:
             run.once(warning, partial(run.say, f"Warning: {warning}"))
-        existing = None if options.rebuild else store.find(image.name, context.inputs, local_images)
         tags, siblings = short_tags_of[image.name], siblings_of[image.name]
         job = ImageJob(image, context, base, plan.matrix.repository, tags, existing, siblings=siblings)
-        jobs.append(replace(job, has_predecessor=image.name in local_names))
+        jobs.append(replace(job, has_predecessor=image.name in local_names, get_base=get_base))
     unbuilt = large_files.with_downloads(
         run, lock, [job for job in jobs if not job.existing], options.rebuild
     )

@@ -18,7 +18,6 @@ from builder.model import labels, tag_names
 from builder.network.settings import may_contact
 from builder.registry import record
 from builder.render import templates
-from builder.render.context import BaseImage
 from builder.render.stages import named_stages, required_stages
 from builder.run.context import RunContext
 from builder.run.logs import Log
@@ -96,7 +95,7 @@ class ImageBuilder:
 
     def run_dockerfile(self, job: ImageJob, flags: Sequence[str], log: Log) -> list[str]:
         """Runs buildx once on the image's own Dockerfile, on the selected builder. Returns the warnings."""
-        base, base_flags = self.run.once(("base on builder", job.base), partial(self._send_base, job.base))
+        base, base_flags = self.run.once(("base on builder", job.base), partial(self._send_base, job))
         text = str(job.context.files["Dockerfile"]).replace(f"FROM {job.base.reference} ", f"FROM {base} ")
         files = {**job.context.files, "Dockerfile": text}
         return self._call(self.builders.selected().buildx, job.name, files, [*base_flags, *flags], log)
@@ -119,13 +118,15 @@ class ImageBuilder:
                 raise BuildError(name, buildlog.error_excerpt(lines), buildlog.failed_output(lines))
         return list(filter(None, map(buildlog.warning, lines)))
 
-    def _send_base(self, base: BaseImage) -> tuple[str, list[str]]:
+    def _send_base(self, job: ImageJob) -> tuple[str, list[str]]:
         """Makes the base available to the selected builder. Returns its name there, and any flags for it."""
-        builder, engine = self.builders.selected(), self.builders.engine
+        builder, engine, base = self.builders.selected(), self.builders.engine, job.base
+        job.get_base()
         if builder.own or base.origin == "registry":
             return base.reference, []
         if builder.engine:
-            copy = transfer.temporary_copy(engine, builder.engine, base.reference, self.run.cancellation)
+            cancellation, show = self.run.cancellation, partial(self.run.step, job.name)
+            copy = transfer.temporary_copy(engine, builder.engine, base.reference, cancellation, show)
             return self.run.exit_stack.enter_context(copy), []
         folder = Path(tempfile.mkdtemp(dir=self.run.scratch))
         url = f"oci-layout://{folder}@{layout.write(engine, base.reference, None, folder)}"

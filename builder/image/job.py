@@ -1,5 +1,6 @@
 """The work of one run on one image."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from builder.image.reuse import ExistingImage
@@ -19,6 +20,8 @@ class ImageJob:
     stops: tuple[str, ...] = ()  # the stages that get a buildx call of their own; see schedule.py
     siblings: tuple[str, ...] = ()  # the images whose registry caches may hold this image's layers
     has_predecessor: bool = False  # the engine has an image of this name, which probably has the large layers
+    # Puts the base on the engine. That is done beforehand only for an image that will be built or refreshed.
+    get_base: Callable[[], object] = lambda: None
 
     @property
     def name(self) -> str:

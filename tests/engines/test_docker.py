@@ -114,6 +114,15 @@ def test_an_unchanged_image_is_neither_pulled_nor_pushed_and_an_edit_pushes_only
     assert [method for method, _ in proxy.writes()].count("PATCH") <= 3  # two layers, and perhaps the config
 
 
+def test_an_empty_engine_pulls_no_layer_of_a_published_image_and_no_base(project, new, shelf, proxy):
+    (built,) = project.write_with_pulled_base(new).push().images
+    projects.empty(new)
+    new.api.prune_builds()
+    proxy.reset()
+    assert project.build(*projects.PUSH).images[0]["digest"] == built["digest"]
+    assert (proxy.fetched(shelf.layers("latest")), proxy.writes(), new.api.images(all=True)) == ([], [], [])
+
+
 def test_an_image_is_pulled_whole_where_it_was_built(project, new, shelf, proxy):
     (first,) = project.push().images
     assert project.run("pull", project.repository, *PULL).status == 0

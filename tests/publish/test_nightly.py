@@ -5,8 +5,9 @@ import json
 import pytest
 
 from builder.bases import bootstrap
+from builder.engine import client
 from builder.model import labels
-from tests.support import cli, projects, registries, workflows
+from tests.support import cli, engines, projects, registries, workflows
 from tests.support.updates import serve_updates
 
 
@@ -77,6 +78,29 @@ def test_nights_on_empty_engines_push_nothing_until_there_is_an_update_and_then_
     affected = debian.run("affected", "libprobe==1", debian.repository).stdout
     assert built["reference"] in affected
     assert fresh["reference"] not in affected
+
+
+def test_without_a_refresh_an_empty_engine_does_not_even_pull_the_base(project, first, second, shelf, proxy):
+    (built,) = project.write_with_pulled_base(first.engine).push().images
+    layers = shelf.layers("latest")
+    proxy.reset()
+    with engines.private_engine() as address:  # unlike `second`, it has no hook for GPUs
+        (same,) = project.build(*projects.PUSH, host=address).images
+        assert client.connect(address).api.images(all=True) == []
+    assert (same["digest"], same["status"]) == (built["digest"], "audited")
+    assert (proxy.fetched(layers), proxy.writes()) == ([], [])
+
+    # Where the engine takes the request for a GPU, only a container of the base can tell what it gives.
+    refused = project.build(*projects.PUSH, "--gpu", "require", host=second.address, status=3)
+    assert "driver not loaded" in refused.stderr
+    assert proxy.fetched(layers) == layers[:1]
+
+
+def test_a_bootstrapped_base_is_not_pulled_for_an_image_that_is_published(debian, second, shelf, proxy):
+    debian.push()
+    proxy.reset()
+    assert debian.push(host=second.address).images[0]["rebuilt"] is False
+    assert (proxy.fetched(shelf.layers("latest")), proxy.writes(), second.engine.api.images()) == ([], [], [])
 
 
 @pytest.mark.slow

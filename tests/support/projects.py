@@ -15,7 +15,9 @@ from dataclasses import replace
 import yaml
 
 from builder.lock import file as lock_file
+from builder.network.settings import Network
 from builder.plan import planner
+from builder.registry import access
 from tests.support import cli
 
 BASE = "localhost/build-images-test/tiny:1"
@@ -53,6 +55,19 @@ class Project:
         bases = {image.stack.base.reference: None for image in planned}
         lock = replace(shipped, images=tuple(locked.values()), bases=bases)
         (self.folder / "matrix.lock").write_text(lock_file.dumps(lock))
+        return self
+
+    def write_with_pulled_base(self, engine, *entries):
+        """Like `write`, but the base is in the registry, and the lock has its digest."""
+        name = f"{self.repository}-base"
+        engine.tag(BASE, f"{name}:1")
+        registry = access.open_registry(name, Network())
+        if not registry.digest("1"):
+            access.upload(registry, engine, BASE, "1")
+        lock = self.write(*entries, base=f"{name}:1").folder / "matrix.lock"
+        lock.write_text(
+            lock_file.dumps(replace(lock_file.load(lock), bases={f"{name}:1": registry.digest("1")}))
+        )
         return self
 
     def variables(self, host=None):

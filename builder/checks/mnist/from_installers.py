@@ -52,6 +52,7 @@ def _nvcc(builder: ImageBuilder, job: ImageJob, log: Log) -> str | None:
         files = {**job.context.files, "Dockerfile": dockerfile}
         # `prune` recognises the image by this label.
         flags = ["--load", "--tag", reference, "--label", f"{labels.NAME}=nvcc"]
+        job.get_base()
         try:
             builder.run_locally(job.name, files, flags, log)
         except BuildError:
