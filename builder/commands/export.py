@@ -7,7 +7,7 @@ from pathlib import Path
 
 from builder.catalog import bases as catalog_bases
 from builder.commands.choose_image import ChosenImage
-from builder.engine import apptainer, client, layout, store
+from builder.engine import apptainer, client, docker_archive, layout, store
 from builder.engine.client import Engine
 from builder.engine.names import qualified
 from builder.export import archives, sif
@@ -43,7 +43,7 @@ def export(
             advance = start("reading the image")
             if kind == "docker":
                 names = [qualified(name) for name in names] if engine.is_podman else names
-                store.write_archive(engine, names or [image_id], draft, advance)
+                docker_archive.write(engine, names or [image_id], draft, advance)
             elif kind == "oci":
                 layout.write(engine, image_id, names[0] if names else None, oci_folder, advance)
                 archives.move_into_tar(oci_folder, draft, start("writing the archive"))

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
-from builder.engine import store, transfer
+from builder.engine import docker_archive, store, transfer
 from builder.engine.builders import Builders
 
 
@@ -19,8 +19,8 @@ def saved(
     folder: Path,
     skip: Collection[str],
     advance: Callable[[int], None],
-) -> store.Saved | None:
-    """Works like `store.saved`. Returns None if BuildKit did not reproduce the image exactly."""
+) -> docker_archive.Saved | None:
+    """Works like `docker_archive.saved`. Returns None if BuildKit did not reproduce the image exactly."""
     engine, context, layout = builders.engine, folder / "context", folder / "layout"
     context.mkdir()
     (blobs := layout / "blobs/sha256").mkdir(parents=True)
@@ -43,7 +43,7 @@ def saved(
 
     (manifest,) = json.loads((layout / "index.json").read_bytes())["manifests"]
     layers = json.loads(path(manifest).read_bytes())["layers"]
-    return store.Saved(config.read_bytes(), tuple(map(path, layers)))
+    return docker_archive.Saved(config.read_bytes(), tuple(map(path, layers)))
 
 
 def _bytes_in(folder: Path) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from builder.engine import store
+from builder.engine import docker_archive
 from builder.engine.client import Engine
 from builder.engine.names import qualified
 
@@ -31,14 +31,17 @@ def write(
         (blob := blobs / hashlib.sha256(data).hexdigest()).write_bytes(data)
         return describe(blob, f"{_TYPE}.{kind}.v1+json")
 
-    saved = store.saved(engine, image, blobs, advance=advance)
+    saved = docker_archive.saved(engine, image, blobs, advance=advance)
     for bookkeeping in set(blobs.iterdir()) - set(saved.layers):
         bookkeeping.unlink()
     manifest = {
         "schemaVersion": 2,
         "mediaType": f"{_TYPE}.manifest.v1+json",
         "config": add(edit_config(saved.config), "config"),
-        "layers": [describe(layer, store.LAYER_TYPES[store.compression(layer)]) for layer in saved.layers],
+        "layers": [
+            describe(layer, docker_archive.LAYER_TYPES[docker_archive.compression(layer)])
+            for layer in saved.layers
+        ],
     }
     entry = add(json.dumps(manifest).encode(), "manifest")
     if name:  # engines load the image under the first, and skopeo selects it by the second

@@ -14,7 +14,7 @@ from typing import Any
 import deflate
 import zstandard
 
-from builder.engine import store
+from builder.engine import docker_archive
 
 _PIECE = 8 << 20
 _THREADS = min(os.cpu_count() or 1, 16)
@@ -29,7 +29,7 @@ def compress(layer: Path, compression: str, advance: Callable[[int], None]) -> P
 
     `advance` is called with the number of uncompressed bytes that were just read.
     """
-    if (present := store.compression(layer)) == compression:
+    if (present := docker_archive.compression(layer)) == compression:
         return layer
 
     def pieces() -> Iterator[bytes]:

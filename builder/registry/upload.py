@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
-from builder.engine import content_store, store
+from builder.engine import content_store, docker_archive, store
 from builder.engine.builders import Builders
 from builder.engine.client import Engine
 from builder.engine.transfer import Show
@@ -39,7 +39,7 @@ _MEDIA_TYPES = {
         "application/vnd.docker.container.image.v1+json",
         "application/vnd.docker.image.rootfs.diff.tar.gzip",
     ),
-    "zstd": (OCI_MANIFEST, "application/vnd.oci.image.config.v1+json", store.LAYER_TYPES["zstd"]),
+    "zstd": (OCI_MANIFEST, "application/vnd.oci.image.config.v1+json", docker_archive.LAYER_TYPES["zstd"]),
 }
 _FIRST_API_WITH_ZSTD = (1, 42)  # Docker 23
 _PARALLEL_UPLOADS = 4
@@ -92,7 +92,7 @@ class Uploader:
             blob["digest"] for blob in manifest.content["layers"] if blob["mediaType"].endswith("gzip")
         ]
         starts = parallel_map(partial(self.registry.blob_start, size=2), digests)
-        return "zstd" in map(store.COMPRESSIONS.get, starts)
+        return "zstd" in map(docker_archive.COMPRESSIONS.get, starts)
 
     def _push_ourselves(
         self, image: dict[str, Any], tag: str, similar: Sequence[str], show: Show
@@ -147,7 +147,7 @@ class Uploader:
         }
         return Manifest(json.dumps(manifest).encode(), manifest_type)
 
-    def _read(self, image: dict[str, Any], folder: Path, show: Show) -> store.Saved:
+    def _read(self, image: dict[str, Any], folder: Path, show: Show) -> docker_archive.Saved:
         """Copies the config, and the layers that the repository lacks, from the engine into `folder`."""
         skip = {*self._blobs, *(blob["digest"] for blob in self._blobs.values())}
         advance = self._progress("reading the layers", store.size(self.engine, image), show)
@@ -155,7 +155,7 @@ class Uploader:
             saved := content_store.saved(self.builders, image, folder, skip, advance)
         ):
             return saved
-        save = partial(store.saved, self.engine, image["Id"], folder, skip, advance)
+        save = partial(docker_archive.saved, self.engine, image["Id"], folder, skip, advance)
         return self.builders.network.cancellation.wait_for(save)
 
     def _upload_layers(self, files: dict[str, Path], show: Show) -> None:

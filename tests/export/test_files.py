@@ -4,7 +4,7 @@ import tarfile
 
 import pytest
 
-from builder.engine import store
+from builder.engine import docker_archive
 from builder.export import sif
 
 
@@ -33,8 +33,8 @@ def test_an_archive_that_ends_early_is_not_whole(tmp_path):
         for name, data in files.items():
             (entry := tarfile.TarInfo(name)).size = len(data)
             archive.addfile(entry, io.BytesIO(data))
-    assert store.has_all_files(path)
+    assert docker_archive.has_all_files(path)
     whole = path.read_bytes()
     for end in (0, 2048, 4096):
         path.write_bytes(whole[:end])
-        assert not store.has_all_files(path)
+        assert not docker_archive.has_all_files(path)
