@@ -90,11 +90,12 @@ def display() -> Iterator[Progress]:
     ]
     spinners = Spinners(*columns, console=console, transient=True)
     rows: dict[str, TaskID] = {}
+    closed = threading.Event()  # after Ctrl-C, the thread of an abandoned transfer may still report a step
 
     def step(image: str, text: str) -> None:
         if text and image in rows:
             spinners.update(rows[image], step=text)
-        elif text:
+        elif text and not closed.is_set():
             spinners.start()  # only now, so that a command with no steps leaves the terminal alone
             rows[image] = spinners.add_task(image, step=text, total=None)
         elif image in rows:
@@ -107,4 +108,5 @@ def display() -> Iterator[Progress]:
     try:
         yield Progress(partial(console.print, soft_wrap=True), step, finished)
     finally:
+        closed.set()
         spinners.stop()

@@ -14,6 +14,8 @@ from builder.run.events import ImageResult
 from builder.util.text import listed
 
 _COLOURS = {"verified": "green", "audited": "cyan", "built": "yellow", "failed": "red", "blocked": "red"}
+# The summary quotes other programs, whose escape sequences and control characters must not reach a terminal.
+_CONTROL = re.compile(r"\x1b\[[0-?]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _EXAMPLE_COMMAND = 'python -c "import tensorflow as tf; print(tf.test.gpu_device_name() or None)"'
 
 
@@ -29,7 +31,7 @@ def show(results: Sequence[ImageResult]) -> None:
         figures = f"  {size:>8}  {build:>9}  {_seconds(result.check_seconds):>7}"
         console.print(Text.assemble(f"{result.name:<{width}}  ", status, figures))
     for paragraph in _paragraphs(results):
-        print("", *paragraph, sep="\n")
+        print("", *(_CONTROL.sub("", line) for line in paragraph), sep="\n")
 
 
 def _seconds(seconds: float) -> str:

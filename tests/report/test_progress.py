@@ -1,3 +1,4 @@
+import io
 import re
 import threading
 from types import SimpleNamespace
@@ -32,6 +33,17 @@ def test_a_log_gets_each_step_once_and_not_each_byte(capsys):
         for text in ("building: os", "building: cuda", "pushing (1 of 9 MB)", "pushing (2 of 9 MB)"):
             display.step("tf", text)
     assert steps(capsys) == ["tf: building: os", "tf: building: cuda", "tf: pushing (1 of 9 MB)"]
+
+
+def test_a_step_that_comes_after_the_display_has_closed_does_not_hide_the_cursor(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr", terminal := io.StringIO())
+    terminal.isatty = lambda: True
+    with progress.display() as display:
+        display.step("base", "pulling")
+        display.step("base", "")
+    display.step("base", "pulling (1 of 9 MB)")
+    assert re.findall(r"\x1b\[\?25(.)", terminal.getvalue()) == ["l", "h"]
 
 
 def test_a_silent_step_is_repeated_with_its_latest_progress(monkeypatch):

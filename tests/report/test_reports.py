@@ -33,5 +33,5 @@ def test_json_carries_text_unchanged():
 def test_the_summary_shows_text_as_text_and_says_what_did_not_run(capsys):
     summary.show(RESULTS)
     shown = capsys.readouterr().out
-    assert "[red]:smile:[/red]" in shown
+    assert '<a href="x">&amp; ]]> [red]:smile:[/red] \n' in shown
     assert "Not run on one: nvidia-smi (no GPU)." in shown
