@@ -39,8 +39,9 @@ def free_bytes(info: Mapping[str, Any]) -> int | None:
     folders = [info.get("DockerRootDir") or ""]
     if "io.containerd.snapshotter" in str(info.get("DriverStatus")):  # the layers may be in either folder
         folders += filter(os.path.isdir, ["/var/lib/containerd"])
+    # f_bfree includes the blocks that are reserved for root, which only a rootless engine cannot use.
+    blocks = "f_bavail" if "rootless" in str(info.get("SecurityOptions")) else "f_bfree"
     try:
-        # f_bfree includes the blocks that are reserved for root, which an engine may use.
-        return max(stats.f_bfree * stats.f_frsize for stats in map(os.statvfs, folders))
+        return int(max(getattr(stats, blocks) * stats.f_frsize for stats in map(os.statvfs, folders)))
     except OSError:
         return None

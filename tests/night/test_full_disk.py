@@ -1,11 +1,13 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
-from builder.engine import client
+from builder.engine import client, disk
 from builder.image import failures, space
 from builder.image.job import ImageJob
 from builder.plan import planner
@@ -13,6 +15,12 @@ from builder.render.context import BaseImage, render
 from tests.support import cli, projects
 
 slow = pytest.mark.slow
+
+
+@pytest.mark.parametrize("options, free", [([], 9_000), (["name=rootless"], 4_000)])
+def test_only_an_engine_that_runs_as_root_can_use_the_reserved_blocks(monkeypatch, options, free):
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_bfree=9, f_bavail=4, f_frsize=1_000))
+    assert disk.free_bytes({"Name": socket.gethostname(), "SecurityOptions": options}) == free
 
 
 def test_the_estimate_counts_shared_layers_once_and_stays_below_the_real_sizes():
