@@ -223,6 +223,14 @@ def test_doctor_names_podman_and_asks_for_cdi(project):
     assert "docker" not in said.lower()
 
 
+def test_an_empty_podman_pulls_no_layer_of_a_published_image_and_no_base(podman, project, tmp_path):
+    with engines.registry(tmp_path) as address, private_podman() as other:
+        project.repository = f"{address}/ml/night"
+        (built,) = project.write_with_pulled_base(podman.engine).push().images
+        (same,) = project.build(*projects.PUSH, host=other.host).images
+        assert (same["digest"], client.connect(other.host).api.images(all=True)) == (built["digest"], [])
+
+
 def test_push_and_pull_use_podmans_login_and_gitlabs(podman, project, tmp_path):
     (folder := tmp_path / "registry").mkdir()
     with registries.secure_registry(folder) as address, private_podman(compression="zstd") as other:
