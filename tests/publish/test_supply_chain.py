@@ -20,7 +20,6 @@ from tests.support import programs, records, workflows
 
 pytestmark = [pytest.mark.slow, pytest.mark.indexes]
 
-VERSIONS = {"oras": "1.2.3", "cosign": "3.0.4", "grype": "0.110.0", "trivy": "0.70.0"}
 STATUS = b"""\
 Package: libssl3
 Status: install ok installed
@@ -38,10 +37,6 @@ Version: 5.2.15-2
 """
 
 
-def program(name):
-    return programs.conda(f"{name}={VERSIONS[name]}")
-
-
 @pytest.fixture
 def env(tmp_path):
     """Whatever is not for loopback goes to a proxy that nobody serves, so no public host is contacted."""
@@ -55,7 +50,7 @@ def env(tmp_path):
 def tool(env, tmp_path):
     def run(name, *arguments):
         done = subprocess.run(
-            [program(name), *arguments], cwd=tmp_path, env=env, capture_output=True, text=True
+            [programs.conda(name), *arguments], cwd=tmp_path, env=env, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
         return done.stdout
@@ -111,7 +106,7 @@ def test_oras_discovers_the_sbom_and_only_the_current_record(either, tool, tmp_p
 def test_the_workflow_signs_each_image_once_and_no_command_is_confused(either, tool, env, tmp_path):
     old, new = records.publish(either), records.publish(either)
     env |= {"COSIGN_PASSWORD": "secret", "RUNNER_TEMP": str(tmp_path)}
-    env["PATH"] += f":{Path(program('cosign')).parent}"
+    env["PATH"] += f":{Path(programs.conda('cosign')).parent}"
     tool("cosign", "generate-key-pair")
     (tmp_path / "report.json").write_text(json.dumps({"images": [{"digest": None}, {"digest": new.digest}]}))
     workflow = workflows.load("nightly.yml")

@@ -35,7 +35,7 @@ def test_they_pass_actionlint_and_zizmor_here_and_as_written_for_a_user(tmp_path
 
     files = [file for root in (tmp_path, cli.ROOT) for file in root.glob(".github/workflows/*.yml")]
     assert len(files) == 6
-    actionlint = [programs.conda(programs.ACTIONLINT), "-shellcheck", programs.conda(programs.SHELLCHECK)]
+    actionlint = [programs.conda("actionlint"), "-shellcheck", programs.conda("shellcheck")]
     for command in (actionlint, [Path(sys.executable).with_name("zizmor"), "--offline"]):
         done = subprocess.run([*command, *files], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr

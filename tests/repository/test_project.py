@@ -19,13 +19,13 @@ def succeed(*command, **settings):
 
 
 def test_workflows_pass_actionlint():
-    succeed(programs.conda(programs.ACTIONLINT), *ROOT.glob(".github/workflows/*.yml"))
+    succeed(programs.conda("actionlint"), *ROOT.glob(".github/workflows/*.yml"))
 
 
 def test_shell_scripts_pass_shellcheck():
     scripts = [*ROOT.glob("templates/**/*.sh"), *ROOT.glob("builder/**/*.sh"), ROOT / ".ci/run"]
     succeed(
-        programs.conda(programs.SHELLCHECK),
+        programs.conda("shellcheck"),
         "--external-sources",
         f"--source-path={ROOT}/templates/scripts",
         *scripts,
