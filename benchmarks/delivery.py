@@ -42,7 +42,9 @@ def rows(folder: Path, base: Path, baseline: Baseline, stores: Sequence[str]) ->
                 ours, zstd, edit = _ours(project, address)
                 growth = scale.rows(project) if store == "classic" else []
             ours = replace(ours, pull_and_import=_pull_and_import(f"{address}/ours", store, work))
-            moved, layers = _second_night(work, address, store)
+            zstd_pull = _pull_and_import(f"{address}/zstd", store, work)
+            moved, refreshing = (_second_night(work, address, store, *more) for more in ([], ["--refresh"]))
+            layers = len(_layers(f"{address}/ours"))
             with rig.empty(base, store) as host:
                 plain = _baseline(baseline, host, address)
             plain = replace(plain, pull_and_import=_pull_and_import(f"{address}/baseline", store, work))
@@ -52,12 +54,14 @@ def rows(folder: Path, base: Path, baseline: Baseline, stores: Sequence[str]) ->
             Row("cold build and push", ours.build + ours.push, plain.build + plain.push, "s", 0.25),
             Row("bytes to pull, gzip", ours.download, plain.download, "GB", 0.69),
             Row("bytes to pull, zstd", zstd, plain.download, "GB", 0.55),
-            Row("cold pull, then import", ours.pull_and_import, plain.pull_and_import, "s", 0.6),
+            Row("cold pull, then import, gzip", ours.pull_and_import, plain.pull_and_import, "s", 0.6),
+            Row("cold pull, then import, zstd", zstd_pull, plain.pull_and_import, "s", 0.6),
             Row("unpacked size", ours.size, plain.size, "GB", 0.65),
             Row("rebuild after an edit, against the import", *edit, "s", 3),
             Row("rebuild after adding a package", ours.add_package, plain.add_package, "s", 0.1),
-            Row("layers moved on a second night, against all", moved, layers, "layers", 0),
-            Row("those besides the base's one", moved - 1, layers - 1, "layers", 0, True),
+            Row("layers moved on a second night, against all", moved, layers, "layers", 0, True),
+            Row("the same with --refresh", refreshing, layers, "layers", 0),
+            Row("those besides the base's one", refreshing - 1, layers - 1, "layers", 0, True),
         ]
         result += [*(replace(row, work=f"{store}: {row.work}") for row in measured), *growth]
         progress("\n".join(row.line() for row in result))
@@ -107,15 +111,14 @@ def _pull_and_import(repository: str, store: str, folder: Path) -> float:
         return node.seconds(["docker", "pull", repository], folder) + time_import(node.engine, repository)
 
 
-def _second_night(work: Path, address: str, store: str) -> tuple[int, int]:
-    """Returns how many layers a nightly run on an empty runner moved, and how many the image has."""
+def _second_night(work: Path, address: str, store: str, *options: str) -> int:
+    """Returns how many layers a run with nothing to do moved on an empty runner."""
     log = work / "registry.log"
     start = log.stat().st_size
     with rig.empty(store=store) as runner:
-        project, api = Project(work / "runner", runner), runner.engine.api
+        project, api = Project(work / "".join(["runner", *options]), runner), runner.engine.api
         shutil.copy(work / "ours/published.lock", project.folder / "matrix.lock")
-        seconds = project.run(ONE, "--repository", f"{address}/ours", "--locked", "--refresh", *_PUSH)
+        project.run(ONE, "--repository", f"{address}/ours", "--locked", *options, *_PUSH)
         images = (api.inspect_image(image["Id"]) for image in api.images())
         pulled = {layer for image in images for layer in image["RootFS"]["Layers"]}
-    progress(f"The second night: {seconds:.0f} s")
-    return len(pulled) + log.read_bytes()[start:].count(b'"PATCH '), len(_layers(f"{address}/ours"))
+    return len(pulled) + log.read_bytes()[start:].count(b'"PATCH ')
