@@ -1,7 +1,7 @@
 """The base images of one run, each of which is pulled or bootstrapped only once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from builder.bases import base_images, bootstrap, shared_base
 from builder.catalog.bases import Base, default_reference, default_suite, describe, split
@@ -27,29 +27,30 @@ class BaseProvider:
     builders: Builders
     step: Callable[[str, str], None]  # shows the progress of a pull
     registry: Registry | None = None  # may hold a base that another machine bootstrapped
+    exact: bool = False  # if true, a locked digest that cannot be pulled is an error, with no fallback
     _once: Once = field(default_factory=Once)
 
-    def get(self, base: Base, digest: str | None, exact: bool = False) -> BaseImage:
-        """Returns the base. With `exact`, a digest that cannot be pulled is an error, with no fallback."""
-        image, why = self._once(base, lambda: self._obtain(base, digest, exact))
+    def get(self, base: Base, digest: str | None) -> BaseImage:
+        """Puts the base on the engine, and returns it."""
+        image, why = self._once(base, lambda: self._obtain(base, digest))
         if why:
             self._once(image, lambda: self._bootstrap(why))
         return image
 
-    def identify(self, base: Base, digest: str | None, exact: bool) -> BaseImage:
+    def identify(self, base: Base, digest: str | None) -> BaseImage:
         """Returns what `get` would, but pulls the base only if that is the one way to tell."""
-        if digest and (exact or base.named):
+        if digest and (self.exact or base.named):
             return base_images.as_locked(base, digest)
-        return self._once(base, lambda: self._obtain(base, digest, exact))[0]
+        return self._once(base, lambda: self._obtain(base, digest))[0]
 
     def default(self, lock: Lock) -> BaseImage:
         """The default base, at the lock's digest if the lock has one."""
         base, builders = describe(default_reference(), named=False), self.builders
         if base.reference in lock.bases:
             return self.get(base, lock.bases[base.reference])
-        return self.get(base, base_images.pin(base, builders.engine, builders.network))
+        return replace(self, exact=False).get(base, base_images.pin(base, builders.engine, builders.network))
 
-    def _obtain(self, base: Base, digest: str | None, exact: bool) -> tuple[BaseImage, str | None]:
+    def _obtain(self, base: Base, digest: str | None) -> tuple[BaseImage, str | None]:
         """Finds or pulls the base. Failing that, returns the bootstrapped base and why that is needed."""
         engine, say = self.builders.engine, self.builders.say
         if not digest and (local := engine.image(base.reference)):
@@ -72,7 +73,7 @@ class BaseProvider:
                 if known
                 else f"Check its name, or get it with `{engine.program} pull` or `{engine.program} load`.",
             )
-        if digest and exact:
+        if digest and self.exact:
             raise known or HostError(
                 f"The lock pins {base.reference} at {digest}, which is not on this engine, and {problem}.",
                 f"Get it with `{engine.program} pull`. "

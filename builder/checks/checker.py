@@ -2,11 +2,11 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from builder.bases.provider import BaseProvider
+from builder.bases.provider import BaseProvider, NoBaseError
 from builder.checks import nvidia_smi, suite
 from builder.checks.image_under_test import ImageUnderTest
 from builder.checks.mnist.compile import SampleBuilder
@@ -80,29 +80,33 @@ class Checker:
     sample_builder: SampleBuilder
     options: Options
     gpu_engine: Engine | None = None  # `--gpu-host`
+    jobs: Sequence[ImageJob] = ()  # the images of a build
 
     def check(self, name: str, image: ImageUnderTest, settings: Checks, log: Log) -> ImageResult:
         with self._runner(image.id, partial(self.run.step, name)) as runner:
             return check(self.run, runner, name, image, settings, log, self.sample_builder, self.options)
 
-    def why_no_gpu(self, job: ImageJob) -> str | None:
-        """Return the reason why no image can get a GPU in this run, or None.
+    def why_no_gpu(self) -> str | None:
+        """Return the reason why no image can get a GPU in this run, or None if none is known."""
+        return self.run.once("no GPU", self._probe)
 
-        The probe runs in the job's base, because that image exists before anything is built. An empty image
-        is enough to learn that an engine cannot give GPUs at all, which saves pulling the base.
+    def _probe(self) -> str | None:
+        """Ask for a GPU in a base, because a base exists before anything is built.
+
+        An empty image is enough to learn that an engine cannot give GPUs at all, which saves pulling a base.
         """
-
-        def probe() -> str | None:
-            if not self.engine.image(job.base.reference):
-                with transfer.temporary_name(self.engine) as empty:
-                    self.engine.api.import_image_from_data(_EMPTY_TAR, empty)
-                    reason = self._why_no_gpu_in(empty)
-                if reason and nvidia_smi.is_unsupported(reason):
-                    return reason
+        for base in dict.fromkeys(job.base.reference for job in self.jobs):
+            if self.engine.image(base):
+                return self._why_no_gpu_in(base)
+        with transfer.temporary_name(self.engine) as empty:
+            self.engine.api.import_image_from_data(_EMPTY_TAR, empty)
+            if (reason := self._why_no_gpu_in(empty)) and nvidia_smi.is_unsupported(reason):
+                return reason
+        for job in self.jobs:
+            with contextlib.suppress(NoBaseError):  # an image that exists can do without its base
                 job.get_base()
-            return self._why_no_gpu_in(job.base.reference)
-
-        return self.run.once("no GPU", probe)
+                return self._why_no_gpu_in(job.base.reference)
+        return None
 
     def _why_no_gpu_in(self, image: str) -> str | None:
         with self._runner(image, lambda _: None) as runner:

@@ -68,17 +68,13 @@ def build(plan: Plan, images: Sequence[Image], options: Options, progress: Progr
             locking.warn_of_unpinned_bases(plan, lock, run.say)
 
         # 4. Render each image, and look for an existing image that was built from the same inputs.
-        bases, store = BaseProvider(builders, run.step, registry), ImageStore(run, engine, registry)
+        bases = BaseProvider(builders, run.step, registry, exact=options.locked or options.push)
+        store = ImageStore(run, engine, registry)
         jobs, results = _render_jobs(plan, images, lock, options, bases, store)
 
-        # 5. Report predictable problems before building: no GPU, too little disk, an unpublishable image.
-        checker = Checker(run, engine, sample_builder(bases, lock), options, gpu_engine)
-        if options.gpu == "require" and jobs and (why := checker.why_no_gpu(jobs[0])):
-            hint = "`build-images doctor` says how to fix the host. `--gpu auto` continues without a GPU."
-            raise HostError(f"--gpu require, but {why}.", hint)
-        space.require(engine, jobs, options.rebuild)
-        if options.push:
-            policy.warn_if_unpublishable(checker, jobs)
+        # 5. Report predictable problems before building. A worker does it, and so cleans up after Ctrl-C.
+        checker = Checker(run, engine, sample_builder(bases, lock), options, gpu_engine, jobs)
+        run.in_parallel(_foresee_problems, [checker], 1)
 
         # 6. Build, check, tag and publish the images, several at once.
         publisher = None
@@ -148,7 +144,7 @@ def _render_jobs(
     groups = [tuple(image.name for image in group) for group in shards.groups(plan.images)]
     siblings_of = {name: group for group in groups for name in group}
     for image in images:
-        wanted = image.stack.base, lock.bases[image.stack.base.reference], options.locked or options.push
+        wanted = image.stack.base, lock.bases[image.stack.base.reference]
         large = {**trees[image.name], **projects[image.name]}
         try:
             base, get_base = bases.identify(*wanted), partial(bases.get, *wanted)
@@ -172,6 +168,17 @@ def _render_jobs(
         run, lock, [job for job in jobs if not job.existing], options.rebuild
     )
     return [*unbuilt, *(job for job in jobs if job.existing)], blocked
+
+
+def _foresee_problems(checker: Checker) -> None:
+    """Raises or warns about a missing GPU, too little disk space, or an image that cannot be published."""
+    options = checker.options
+    if options.gpu == "require" and checker.jobs and (why := checker.why_no_gpu()):
+        hint = "`build-images doctor` says how to fix the host. `--gpu auto` continues without a GPU."
+        raise HostError(f"--gpu require, but {why}.", hint)
+    space.require(checker.engine, checker.jobs, options.rebuild)
+    if options.push:
+        policy.warn_if_unpublishable(checker, checker.jobs)
 
 
 def _exports_early(builders: Builders, jobs: Sequence[ImageJob], options: Options) -> bool:

@@ -16,7 +16,7 @@ def warn_if_unpublishable(checker: Checker, jobs: Sequence[ImageJob]) -> None:
     jobs = [job for job in jobs if not (job.existing and job.existing.published)]
     if checker.options.allow_audited or not jobs:
         return
-    why = checker.why_no_gpu(jobs[0]) if checker.options.use_gpu else "you passed `--gpu skip`"
+    why = checker.why_no_gpu() if checker.options.use_gpu else "you passed `--gpu skip`"
     disabled = {name: None for job in jobs for name in job.image.request.checks.disabled}
     if why:
         checker.run.say(
@@ -50,4 +50,4 @@ def is_current(record: Record, job: ImageJob, checker: Checker) -> bool:
     if record.status == "failed" or record.check_settings != settings:
         return False
     incomplete = any(check.status == "not-run" for check in record.checks)
-    return not (incomplete and checker.options.use_gpu and not checker.why_no_gpu(job))
+    return not (incomplete and checker.options.use_gpu and not checker.why_no_gpu())

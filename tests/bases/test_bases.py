@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,7 @@ from builder.bases.base_images import pin
 from builder.catalog import bases
 from builder.lock import file as lock_file
 from builder.network.settings import discover, may_contact
+from builder.util.errors import HostError
 from tests.support import cli, small
 from tests.support.bases import base_provider
 from tests.support.engines import registry
@@ -45,6 +47,12 @@ def test_a_base_that_the_user_named_is_never_swapped(engine, tmp_path):
     assert (run.status, run.images[0]["status"]) == (1, "blocked")
     assert "The base debian:12.0-slim is not on this engine" in run.stdout
     assert "bootstrap" not in run.stderr
+
+
+def test_the_base_for_compiling_the_sample_is_not_swapped_under_locked(engine, tmp_path):
+    lock = SimpleNamespace(bases={bases.default_reference(): f"sha256:{'0' * 64}"})
+    with pytest.raises(HostError, match="The lock pins debian:12-slim"):
+        replace(base_provider(engine, tmp_path), exact=True).default(lock)
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """Ctrl-C and SIGKILL, at each step."""
 
+import contextlib
 import os
 import signal
 import threading
@@ -46,6 +47,16 @@ def test_while_locking(mirror, locking, tmp_path, how, stalled):
     assert cli.run(tmp_path, "lock", env=env).status == 0
     assert len(lock_file.load(tmp_path / "matrix.lock").images) == 1
     assert list(temporary.glob("build-images*")) == []
+
+
+@slow
+def test_while_asking_for_a_gpu(night):
+    created = night.engine.api.events(filters={"type": "container", "event": "create"})
+    with contextlib.closing(created):
+        run = night.begin("--gpu", "require")
+        next(created)
+    end(run, "ctrl-c")
+    night.assert_nothing_left()
 
 
 @slow

@@ -1,11 +1,14 @@
 """The nightly workflow's own steps, and `--refresh` and `--rebuild` under them."""
 
 import json
+from dataclasses import replace
 
 import pytest
+import requests
 
 from builder.bases import bootstrap
 from builder.engine import client
+from builder.lock import file as lock_file
 from builder.model import labels
 from tests.support import cli, engines, projects, registries, workflows
 from tests.support.updates import serve_updates
@@ -94,6 +97,34 @@ def test_without_a_refresh_an_empty_engine_does_not_even_pull_the_base(project, 
     refused = project.build(*projects.PUSH, "--gpu", "require", host=second.address, status=3)
     assert "driver not loaded" in refused.stderr
     assert proxy.fetched(layers) == layers[:1]
+
+
+def test_a_base_that_has_gone_fails_no_published_image(project, first, second, shelf, proxy):
+    (digest,) = lock_file.load(
+        project.write_with_pulled_base(first.engine).folder / "matrix.lock"
+    ).bases.values()
+    project.write(
+        {"name": "x"},
+        {"name": "y", "base": f"{project.repository}-base:1"},
+        base=f"{project.repository}-gone:1",
+    )
+    lock = lock_file.load(project.folder / "matrix.lock")
+    (project.folder / "matrix.lock").write_text(
+        lock_file.dumps(replace(lock, bases=dict.fromkeys(lock.bases, digest)))
+    )
+    first.engine.tag(projects.BASE, f"{project.repository}-gone:1")
+    list(first.engine.api.push(f"{project.repository}-gone", "1", stream=True))
+    project.push()
+    assert requests.delete(f"{shelf.url}-gone/manifests/{digest}").ok
+
+    proxy.reset()
+    run = project.build(*projects.PUSH, host=second.address)
+    assert [(image["status"], image["rebuilt"]) for image in run.images] == [("audited", False)] * 2
+    assert proxy.fetched(layers := shelf.layers("x")) == layers[:1]
+    assert (
+        "driver not loaded"
+        in project.build(*projects.PUSH, "--gpu", "require", host=second.address, status=3).stderr
+    )
 
 
 def test_a_bootstrapped_base_is_not_pulled_for_an_image_that_is_published(debian, second, shelf, proxy):
