@@ -62,6 +62,7 @@ def second_engine(first, tmp_path_factory):
 def second(second_engine):
     """Empty, and with no GPU."""
     projects.empty(second_engine.engine)
+    second_engine.engine.api.prune_builds(all=True)  # the cache would keep the layers of a base
     second_engine.play(NO_GPU)
     return second_engine
 
