@@ -125,6 +125,7 @@ def test_an_empty_engine_pulls_no_layer_of_a_published_image_and_no_base(project
 
 def test_an_image_is_pulled_whole_where_it_was_built(project, new, shelf, proxy):
     (first,) = project.push().images
+    proxy.reset()  # a push from the classic store reads each layer's first bytes
     assert project.run("pull", project.repository, *PULL).status == 0
     assert proxy.fetched(shelf.layers("latest")) == []
 
