@@ -100,6 +100,7 @@ def test_while_building(night, how):
 @pytest.mark.parametrize("large", ["lowest", "highest"])
 def test_while_saving_the_layers(night, large, how):
     """The lowest is saved by a call of its own, and the highest by the last. The engine finishes either."""
+    night.write({"name": night.repository[-8:]})  # only the first image of a name saves layers early
     night.edit(rf"(?m)^RUN (?=.*{large})", "RUN head -c 2G /dev/zero >/large && ")
 
     def saving():
