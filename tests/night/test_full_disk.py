@@ -109,13 +109,13 @@ def fill(folder):
 
 
 @slow
-def test_a_full_project_folder_keeps_its_lock_and_report_whole(night, tmp_path):
+def test_a_full_project_folder_keeps_its_lock_and_leaves_no_stale_report(night, tmp_path):
     night.finish()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", tmp_path], check=True)
     try:
         shutil.copytree(night.folder, tmp_path, dirs_exist_ok=True)
         night.folder = tmp_path
-        report = night.report()
+        assert night.report()
         fill(tmp_path)
         command = [*cli.COMMAND, "--locked", "--gpu", "skip", "--report", "report.json"]
         done = subprocess.run(
@@ -123,7 +123,7 @@ def test_a_full_project_folder_keeps_its_lock_and_report_whole(night, tmp_path):
         )
         assert done.returncode == 3
         assert re.search(r"No space left on device\.\n  .*(free|Free some) space", done.stderr)
-        assert night.report() == report
+        assert not (tmp_path / "report.json").exists()
         night.assert_files_whole()
     finally:
         subprocess.run(["umount", tmp_path], check=True)
