@@ -86,7 +86,7 @@ def request_gpu(
         job = replace(JOB, variables=variables, gpu=settings)
         refusal = engine.unsupported_gpu_requests.get(way)
         outcome = ContainerResult("", refusal=refusal) if refusal else query(run, job)
-        if outcome.refusal and _UNSUPPORTED_WAY.search(outcome.refusal):
+        if outcome.refusal and is_unsupported(outcome.refusal):
             engine.unsupported_gpu_requests[way] = outcome.refusal
         if outcome.status != 0 or not (visible := devices(outcome.output)):
             failures.append(_failure(outcome, job))

@@ -178,7 +178,7 @@ def _foresee_problems(checker: Checker) -> None:
         raise HostError(f"--gpu require, but {why}.", hint)
     space.require(checker.engine, checker.jobs, options.rebuild)
     if options.push:
-        policy.warn_if_unpublishable(checker, checker.jobs)
+        policy.warn_if_unpublishable(checker)
 
 
 def _exports_early(builders: Builders, jobs: Sequence[ImageJob], options: Options) -> bool:

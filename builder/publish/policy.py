@@ -1,7 +1,5 @@
 """Which images may be published, and when a published image must be checked again."""
 
-from collections.abc import Sequence
-
 from builder.checks import suite
 from builder.checks.checker import Checker
 from builder.image.job import ImageJob
@@ -11,9 +9,9 @@ from builder.run.options import Options
 from builder.util.text import listed
 
 
-def warn_if_unpublishable(checker: Checker, jobs: Sequence[ImageJob]) -> None:
+def warn_if_unpublishable(checker: Checker) -> None:
     """Warns before the first build about anything that is sure to keep an image from being `verified`."""
-    jobs = [job for job in jobs if not (job.existing and job.existing.published)]
+    jobs = [job for job in checker.jobs if not (job.existing and job.existing.published)]
     if checker.options.allow_audited or not jobs:
         return
     why = checker.why_no_gpu() if checker.options.use_gpu else "you passed `--gpu skip`"

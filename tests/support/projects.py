@@ -57,14 +57,13 @@ class Project:
         (self.folder / "matrix.lock").write_text(lock_file.dumps(lock))
         return self
 
-    def write_with_pulled_base(self, engine, *entries):
+    def write_with_pulled_base(self, engine):
         """Like `write`, but the base is in the registry, and the lock has its digest."""
         name = f"{self.repository}-base"
         engine.tag(BASE, f"{name}:1")
         registry = access.open_registry(name, Network())
-        if not registry.digest("1"):
-            access.upload(registry, engine, BASE, "1")
-        lock = self.write(*entries, base=f"{name}:1").folder / "matrix.lock"
+        access.upload(registry, engine, BASE, "1")
+        lock = self.write(base=f"{name}:1").folder / "matrix.lock"
         lock.write_text(
             lock_file.dumps(replace(lock_file.load(lock), bases={f"{name}:1": registry.digest("1")}))
         )
